@@ -1,0 +1,130 @@
+//! The back ends, behind one trait.
+
+mod construct;
+mod dlx;
+mod registry;
+mod sat;
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+pub(crate) use registry::{AUTO, check_name, choose, names};
+pub(crate) use sat::solver_words;
+
+use crate::error::{Error, Result};
+use crate::instance::{Instance, Puzzle};
+use crate::model::{Extras, View};
+use crate::outcome::{Evidence, Solution, Stats};
+use crate::settings::{Mode, Settings};
+
+/// One job for a back end. It runs inside a rayon pool with as many threads as the settings ask for.
+///
+/// Given queens that attack each other never get here, unless a proof is wanted.
+#[derive(Clone, Copy)]
+pub(crate) struct Task<'a> {
+    pub instance: &'a Instance,
+    pub mode: Mode,
+    pub settings: &'a Settings,
+}
+
+impl<'a> Task<'a> {
+    /// The puzzle, for a back end that cannot read files.
+    pub(crate) fn puzzle(&self) -> Result<&'a Puzzle> {
+        self.instance.puzzle().ok_or_else(|| Error::unsupported("it knows only built-in problems"))
+    }
+
+    /// Symmetry breaking loses solutions, so it is kept to `solve` on a whole instance.
+    pub(crate) fn extras(&self) -> Extras {
+        Extras {
+            break_symmetry: self.mode == Mode::Solve && self.settings.part.is_none() && self.settings.uses_symmetry(),
+            implied: self.settings.uses_implied(),
+        }
+    }
+
+    /// Builds the model, for a general back end.
+    pub(crate) fn view(&self) -> Result<View<'a>> {
+        View::of(self.instance, self.extras())
+    }
+
+    /// Names the partition of `model::split`, which depends on whether the model has its implied constraints.
+    fn general_split_id(&self) -> String {
+        let implied = self.instance.puzzle().is_some() && self.settings.uses_implied();
+        format!("prefix-v1{}", if implied { "-implied" } else { "" })
+    }
+}
+
+/// The answer of `solve`.
+pub(crate) enum Verdict {
+    Sat(Solution),
+    Unsat,
+    Unknown,
+}
+
+/// Takes solutions one at a time, with their cells or options in any order, until it breaks.
+pub(crate) type Visit<'a> = dyn FnMut(Solution) -> ControlFlow<()> + Send + 'a;
+
+/// A way to search. Its solutions are verified by the caller, which also handles orbits.
+pub(crate) trait Backend: Send + Sync {
+    fn name(&self) -> &str;
+
+    /// Refuses what it cannot do. `Error::unsupported` gives just the reason ("it has no colours") and lets `auto`
+    /// move on; `Error::too_large` ends the job. Parts, proofs and modes are checked from the methods below.
+    fn supports(&self, task: &Task) -> Result<()>;
+
+    /// About how many bytes the task would take, worked out at once and without allocating them.
+    fn memory(&self, task: &Task) -> f64;
+
+    /// The name of the partition into subproblems, if it can run a part. Parts with the same name must add up.
+    fn split_id(&self, _task: &Task) -> Option<String> {
+        None
+    }
+
+    /// Whether it can prove that there is no solution. If not, it is only ever asked to `solve`.
+    fn is_complete(&self) -> bool {
+        true
+    }
+
+    fn writes_proofs(&self) -> bool {
+        false
+    }
+
+    /// Whether `auto` should pick it for a task that it supports.
+    fn suits(&self, _task: &Task) -> bool {
+        true
+    }
+
+    /// What its "there are no more solutions" rests on.
+    fn evidence(&self) -> Evidence {
+        Evidence::Exhaustive
+    }
+
+    /// Visits every solution of the task's part once, in an order that does not depend on the threads.
+    fn list(&self, _task: &Task, _stats: &mut Stats, _visit: &mut Visit) -> Result<()> {
+        Err(Error::unsupported("it finds one solution at most"))
+    }
+
+    /// Counts the solutions of the task's part.
+    fn count(&self, task: &Task, stats: &mut Stats) -> Result<BigUint> {
+        let mut count = 0u128;
+        self.list(task, stats, &mut |_| {
+            count += 1;
+            ControlFlow::Continue(())
+        })?;
+        Ok(count.into())
+    }
+
+    fn solve(&self, task: &Task, stats: &mut Stats) -> Result<Verdict> {
+        first_listed(|visit| self.list(task, stats, visit))
+    }
+}
+
+/// The verdict of a complete listing that is stopped at its first solution.
+fn first_listed(list: impl FnOnce(&mut Visit) -> Result<()>) -> Result<Verdict> {
+    let mut verdict = Verdict::Unsat;
+    list(&mut |solution| {
+        verdict = Verdict::Sat(solution);
+        ControlFlow::Break(())
+    })?;
+    Ok(verdict)
+}

@@ -1,0 +1,100 @@
+//! The list of back ends, and the choice among them.
+
+use std::sync::Arc;
+
+use super::{Backend, Task, construct, dlx, sat};
+use crate::error::{Error, ErrorKind, Result};
+use crate::memory;
+use crate::settings::Mode;
+
+pub(crate) const AUTO: &str = "auto";
+
+/// Every built-in back end, in the order that `auto` prefers them.
+fn built_in() -> Vec<Arc<dyn Backend>> {
+    vec![
+        Arc::new(construct::Construct),
+        #[cfg(feature = "cadical")]
+        Arc::new(sat::CADICAL),
+        Arc::new(sat::VARISAT),
+        Arc::new(dlx::Dlx),
+    ]
+}
+
+/// The names that `--backend` takes without `--solver`.
+pub(crate) fn names() -> Vec<String> {
+    built_in().iter().map(|backend| backend.name().to_owned()).chain([AUTO.to_owned()]).collect()
+}
+
+/// Refuses a name that is neither built in nor one of the `outside` solvers.
+pub(crate) fn check_name(name: &str, outside: &[&str]) -> Result<()> {
+    let built_in = names();
+    let choices: Vec<&str> = built_in.iter().map(String::as_str).chain(outside.iter().copied()).collect();
+    match name {
+        _ if choices.contains(&name) => Ok(()),
+        "cadical" => Err(Error::usage("this build lacks the `cadical` feature; use varisat, or --solver NAME=cadical")),
+        _ => Err(Error::unknown_name("back end", name, &choices)),
+    }
+}
+
+/// Whether `backend` can take the task, memory aside.
+fn can_run(backend: &dyn Backend, task: &Task) -> Result<()> {
+    let refusal = if task.mode != Mode::Solve && !backend.is_complete() {
+        "it finds one solution at most"
+    } else if task.settings.wants_proof() && !backend.writes_proofs() {
+        "it writes no proofs"
+    } else {
+        backend.supports(task)?;
+        if task.settings.part.is_none() || backend.split_id(task).is_some() {
+            return Ok(());
+        }
+        "it does not split into parts"
+    };
+    Err(Error::unsupported(refusal))
+}
+
+/// What `auto` tries: the incomplete back ends that fit, and then the best complete one.
+fn preferred(task: &Task) -> Vec<Arc<dyn Backend>> {
+    let mut chain = Vec::new();
+    for backend in built_in() {
+        let refused = can_run(&*backend, task).is_err_and(|error| error.kind() == ErrorKind::Unsupported);
+        if !refused && backend.suits(task) {
+            chain.push(Arc::clone(&backend));
+            if backend.is_complete() {
+                break;
+            }
+        }
+    }
+    chain
+}
+
+/// Lets the task start on `backend`, or says why not.
+fn admit(backend: Arc<dyn Backend>, task: &Task) -> Result<Arc<dyn Backend>> {
+    let name = backend.name();
+    let job = format!("{name} cannot {} {}", task.mode, task.instance);
+    match can_run(&*backend, task).and_then(|()| memory::admit(backend.memory(task), task.settings.memory)) {
+        Ok(()) => Ok(backend),
+        Err(error) if error.kind() == ErrorKind::Unsupported => {
+            let hint = preferred(task).last().map(|other| format!("; try --backend {}", other.name()));
+            Err(Error::unsupported(format!("{job}: {error}{}", hint.unwrap_or_default())))
+        }
+        Err(error) => Err(error.within(job)),
+    }
+}
+
+/// The back ends to try in turn until one answers. Each is admitted only when its turn comes, since an early one
+/// may settle a job that is too large for the last.
+pub(crate) fn choose<'a>(task: &'a Task) -> Result<impl Iterator<Item = Result<Arc<dyn Backend>>> + 'a> {
+    let name = task.settings.backend.as_str();
+    let chain: Vec<Arc<dyn Backend>> = match &task.settings.solver {
+        Some(command) => vec![Arc::new(sat::outside(name, command)?)],
+        None if name == AUTO => preferred(task),
+        None => {
+            check_name(name, &[])?;
+            built_in().into_iter().filter(|backend| backend.name() == name).collect()
+        }
+    };
+    if chain.is_empty() {
+        return Err(Error::unsupported(format!("no back end can {} {} with these options", task.mode, task.instance)));
+    }
+    Ok(chain.into_iter().map(|backend| admit(backend, task)))
+}

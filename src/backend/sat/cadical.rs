@@ -1,0 +1,65 @@
+//! The CaDiCaL solver, linked in.
+
+use cadical_sys::{CaDiCal, Status};
+
+use super::{Reply, Session, Solver};
+use crate::error::{Error, InFile, Result};
+use crate::settings::{ProofFile, ProofFormat, Settings};
+
+/// The largest seed that CaDiCaL takes.
+const MAX_SEED: u64 = 2_000_000_000;
+
+struct Cadical {
+    solver: CaDiCal,
+    variables: u32,
+}
+
+impl Solver for Cadical {
+    fn add_clause(&mut self, clause: &[i32]) {
+        clause.iter().chain(&[0]).for_each(|&literal| self.solver.add(literal));
+    }
+
+    fn solve(&mut self, assumptions: &[i32]) -> Result<Reply> {
+        assumptions.iter().for_each(|&literal| self.solver.assume(literal));
+        Ok(match self.solver.solve() {
+            Status::SATISFIABLE => {
+                Reply::Model((1..=self.variables).filter(|&variable| self.solver.val(variable as i32) > 0).collect())
+            }
+            Status::UNSATISFIABLE => Reply::Unsat,
+            Status::UNKNOWN => Reply::GaveUp,
+        })
+    }
+
+    fn conflicts(&self) -> Option<u64> {
+        self.solver.get_statistic_value("conflicts").try_into().ok()
+    }
+}
+
+fn start_proof(solver: &mut CaDiCal, proof: &ProofFile) -> Result<()> {
+    // CaDiCaL gives no reason when it cannot open a file, so try that here first.
+    std::fs::File::create(&proof.path).in_file(&proof.path)?;
+    solver.set("lrat", (proof.format != ProofFormat::Drat).into());
+    solver.set("binary", (proof.format == ProofFormat::LratBinary).into());
+    let started = proof.path.to_str().is_some_and(|path| solver.trace_proof2(path));
+    started.then_some(()).ok_or_else(|| Error::failed(format!("CaDiCaL cannot write to {}", proof.path.display())))
+}
+
+pub(super) fn run(settings: &Settings, variables: u32, session: &mut Session) -> Result<()> {
+    let mut solver = CaDiCal::new();
+    if settings.seed != 0 {
+        solver.set("seed", (settings.seed % MAX_SEED) as i32);
+        // On its own the seed hardly changes a short run.
+        solver.set("shuffle", 1);
+        solver.set("shufflerandom", 1);
+    }
+    if let Some(proof) = &settings.proof {
+        start_proof(&mut solver, proof)?;
+    }
+    solver.resize(variables as i32);
+    let mut cadical = Cadical { solver, variables };
+    session(&mut cadical)?;
+    if settings.proof.is_some() {
+        cadical.solver.close_proof_trace(false);
+    }
+    Ok(())
+}

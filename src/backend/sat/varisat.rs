@@ -1,0 +1,56 @@
+//! The varisat solver. It has no seed and reports no statistics.
+
+use std::fs::File;
+
+use ::varisat::{ExtendFormula, Lit};
+use varisat_lrat::WriteLrat;
+
+use super::{Reply, Session, Solver};
+use crate::error::{Error, InFile, Result};
+use crate::settings::{ProofFormat, Settings};
+
+fn lits(literals: &[i32]) -> Vec<Lit> {
+    literals.iter().map(|&literal| Lit::from_dimacs(literal as isize)).collect()
+}
+
+fn broke(error: impl std::fmt::Display) -> Error {
+    Error::failed(format!("varisat: {error}"))
+}
+
+impl Solver for ::varisat::Solver<'_> {
+    fn add_clause(&mut self, clause: &[i32]) {
+        ExtendFormula::add_clause(self, &lits(clause));
+    }
+
+    fn solve(&mut self, assumptions: &[i32]) -> Result<Reply> {
+        // Assumptions panic while DRAT is written. A search either has them in every call or in none.
+        if !assumptions.is_empty() {
+            self.assume(&lits(assumptions));
+        }
+        if !::varisat::Solver::solve(self).map_err(broke)? {
+            return Ok(Reply::Unsat);
+        }
+        let model = self.model().ok_or_else(|| broke("no model after sat"))?;
+        let mut model: Vec<u32> = model.iter().filter(|lit| lit.is_positive()).map(|lit| lit.to_dimacs() as u32).collect();
+        model.sort_unstable();
+        Ok(Reply::Model(model))
+    }
+}
+
+pub(super) fn run(settings: &Settings, _variables: u32, session: &mut Session) -> Result<()> {
+    let Some(proof) = &settings.proof else { return session(&mut ::varisat::Solver::new()) };
+    let file = File::create(&proof.path).in_file(&proof.path)?;
+    if proof.format == ProofFormat::Drat {
+        let mut solver = ::varisat::Solver::new();
+        solver.write_proof(file, ::varisat::ProofFormat::Drat);
+        session(&mut solver)?;
+        return solver.close_proof().map_err(broke);
+    }
+    let mut writer = WriteLrat::new(file, proof.format == ProofFormat::LratBinary);
+    let mut solver = ::varisat::Solver::new();
+    solver.add_proof_processor(&mut writer);
+    session(&mut solver)?;
+    solver.close_proof().map_err(broke)?;
+    drop(solver);
+    writer.flush().map_err(broke)
+}

@@ -1,0 +1,36 @@
+//! Published terms, for comparison with finished runs. No search looks here.
+
+use crate::format::bfile;
+use crate::problem::Problem;
+
+/// A sequence of the OEIS (OEIS Foundation, CC BY-SA 4.0).
+#[derive(Clone, Copy)]
+pub(crate) struct Sequence {
+    pub id: &'static str,
+    terms: &'static str,
+}
+
+macro_rules! sequence {
+    ($id:literal) => {
+        Some(Sequence { id: $id, terms: include_str!(concat!("../data/oeis/", $id, ".txt")) })
+    };
+}
+
+impl Sequence {
+    /// The sequence that counts the solutions of `problem`, or their orbits.
+    pub(crate) fn counting(problem: Problem, orbits: bool) -> Option<Self> {
+        match (problem, orbits) {
+            (Problem::Queens, false) => sequence!("A000170"),
+            (Problem::Queens, true) => sequence!("A002562"),
+            (Problem::Toroidal, false) => sequence!("A051906"),
+            (Problem::Reflecting | Problem::Slater, false) => sequence!("A007631"),
+            (Problem::Shen, _) => sequence!("A002968"),
+            _ => None,
+        }
+    }
+
+    /// The term for `n`, in decimal.
+    pub(crate) fn term(self, n: u32) -> Option<&'static str> {
+        bfile::terms(self.terms).find(|&(index, _)| index == u64::from(n)).map(|(_, value)| value)
+    }
+}

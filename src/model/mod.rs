@@ -1,0 +1,53 @@
+//! Exact cover with secondary items and colours: the one form that every finite problem takes.
+
+mod build;
+pub(crate) mod split;
+
+pub(crate) use build::{Extras, Size, View};
+
+use crate::ragged::Ragged;
+
+/// One item of an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entry {
+    pub item: u32,
+    /// 0 for none. Options may share a secondary item if they give it the same colour.
+    pub colour: u32,
+}
+
+impl Entry {
+    pub(crate) fn plain(item: u32) -> Self {
+        Self { item, colour: 0 }
+    }
+}
+
+/// Choose options so that each primary item is used exactly once, and each secondary item at most once or in one colour.
+///
+/// Every option holds a primary item, and no item twice. Only secondary items have colours.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Model {
+    /// The names of the items, the primary ones first.
+    pub items: Vec<String>,
+    /// How many items are primary.
+    pub primary: usize,
+    pub options: Ragged<Entry>,
+    /// The name of colour c is at c − 1.
+    pub colours: Vec<String>,
+}
+
+impl Model {
+    pub(crate) fn has_colours(&self) -> bool {
+        self.options.values().iter().any(|entry| entry.colour != 0)
+    }
+
+    /// For each item, the options that hold it, each with the colour that it gives.
+    pub(crate) fn columns(&self) -> Vec<Vec<(u32, u32)>> {
+        let mut columns = vec![Vec::new(); self.items.len()];
+        for (option, entries) in (0..).zip(self.options.iter()) {
+            for entry in entries {
+                columns[entry.item as usize].push((option, entry.colour));
+            }
+        }
+        columns
+    }
+}

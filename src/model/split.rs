@@ -1,0 +1,87 @@
+//! Splits a model or a formula into disjoint subproblems that cover everything.
+//!
+//! The list depends on nothing but its input. Finished parts rely on that: a change here needs new `split_id`s.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use super::{Entry, Model};
+use crate::cnf::Cnf;
+use crate::settings::Part;
+
+/// A formula is split on this many variables, and a model into about as many subproblems as that gives.
+const SPLIT_BITS: usize = 12;
+/// Bounds the entries that splitting looks at, so that it stays a small share of a part.
+const WORK_LIMIT: usize = 200_000_000;
+
+/// What a set of chosen options leaves open.
+pub(crate) struct Residual {
+    /// For each item, the colour that the chosen options give it (0 for none), if they use it.
+    used: Vec<Option<u32>>,
+}
+
+impl Residual {
+    pub(crate) fn after(model: &Model, chosen: &[u32]) -> Self {
+        let mut used = vec![None; model.items.len()];
+        for entry in chosen.iter().flat_map(|&option| &model.options[option as usize]) {
+            used[entry.item as usize] = Some(entry.colour);
+        }
+        Self { used }
+    }
+
+    pub(crate) fn is_open(&self, item: usize) -> bool {
+        self.used[item].is_none()
+    }
+
+    pub(crate) fn allows(&self, option: &[Entry]) -> bool {
+        option.iter().all(|entry| self.used[entry.item as usize].is_none_or(|used| used != 0 && used == entry.colour))
+    }
+}
+
+/// The ways to cover the open primary item that has the fewest; `None` if no such item is left.
+fn branches(model: &Model, columns: &[Vec<(u32, u32)>], chosen: &[u32]) -> Option<Vec<u32>> {
+    let residual = Residual::after(model, chosen);
+    let allowed: Vec<bool> = model.options.iter().map(|option| residual.allows(option)).collect();
+    let ways = |item: usize| columns[item].iter().map(|&(option, _)| option).filter(|&option| allowed[option as usize]);
+    let item = (0..model.primary).filter(|&item| residual.is_open(item)).min_by_key(|&item| ways(item).count())?;
+    Some(ways(item).collect())
+}
+
+/// The subproblems of `part`, each as the options that it starts from. Without a part, the one empty start.
+pub(crate) fn prefixes(model: &Model, part: Option<Part>) -> Vec<Vec<u32>> {
+    let Some(part) = part else { return vec![Vec::new()] };
+    let columns = model.columns();
+    // The search itself is the back end's job, so a prefix stays well short of a solution.
+    let longest = model.primary.div_ceil(5);
+    let mut steps = WORK_LIMIT / (model.options.values().len() + model.items.len() + 1) + 1;
+    let mut finished = Vec::new();
+    let mut frontier = VecDeque::from([Vec::new()]);
+    while steps > 0 && finished.len() + frontier.len() < 1 << SPLIT_BITS {
+        let Some(prefix) = frontier.pop_front() else { break };
+        steps -= 1;
+        match (prefix.len() < longest).then(|| branches(model, &columns, &prefix)).flatten() {
+            Some(options) => frontier.extend(options.into_iter().map(|option| [&prefix[..], &[option]].concat())),
+            None => finished.push(prefix),
+        }
+    }
+    share(finished.into_iter().chain(frontier), part)
+}
+
+/// The subproblems of `part`, each as literals on the shown variables that occur most.
+pub(crate) fn cubes(cnf: &Cnf, part: Option<Part>) -> Vec<Vec<i32>> {
+    let Some(part) = part else { return vec![Vec::new()] };
+    let occurrences = cnf.occurrences();
+    let mut variables = cnf.shown_variables();
+    variables.retain(|&variable| occurrences[variable as usize] > 0);
+    variables.sort_by_key(|&variable| Reverse(occurrences[variable as usize]));
+    variables.truncate(SPLIT_BITS);
+    let cube = |signs: u32| {
+        let literal = |(bit, &variable): (usize, &u32)| if signs >> bit & 1 == 1 { variable as i32 } else { -(variable as i32) };
+        variables.iter().enumerate().map(literal).collect()
+    };
+    share((0..1 << variables.len()).map(cube), part)
+}
+
+fn share<T>(subproblems: impl Iterator<Item = T>, part: Part) -> Vec<T> {
+    (0..).zip(subproblems).filter(|&(number, _)| part.holds(number)).map(|(_, subproblem)| subproblem).collect()
+}

@@ -1,0 +1,133 @@
+//! The problems. Each states its cells and lines once; every encoding is derived from that statement.
+
+mod grid;
+mod latin3d;
+mod latin3d_toroidal;
+mod queens;
+mod reflecting;
+mod shen;
+mod slater;
+mod symmetry;
+mod toroidal;
+
+pub(crate) use symmetry::{Group, SymmetryBreak};
+
+use crate::cell::Cell;
+use crate::error::{Error, Result};
+use crate::names::named_enum;
+
+named_enum! {
+    /// A family of puzzles, one for each n.
+    #[non_exhaustive]
+    pub enum Problem as "problem" {
+        /// n queens on an n×n board.
+        Queens = "queens",
+        /// n queens on a board whose diagonals wrap.
+        Toroidal = "toroidal",
+        /// n queens on a board whose diagonals bounce off a strip above the first row.
+        Reflecting = "reflecting",
+        /// Pairs of 1..n with n+1..2n whose sums and differences all differ.
+        Slater = "slater",
+        /// Pairs from 1..2n whose sums and differences all differ.
+        Shen = "shen",
+        /// n² queens in an n×n×n cube, moving in 26 directions.
+        Latin3d = "latin3d",
+        /// n² queens in a cube whose lines wrap.
+        Latin3dToroidal = "latin3d-toroidal",
+    }
+}
+
+/// The largest n of a board or a pairing.
+const MAX_FLAT_N: u32 = 100_000_000;
+/// The largest n of a cube.
+const MAX_CUBE_N: u32 = 10_000;
+
+impl Problem {
+    pub(crate) fn definition(self) -> &'static dyn Definition {
+        match self {
+            Self::Queens => &queens::Queens,
+            Self::Toroidal => &toroidal::Toroidal,
+            Self::Reflecting => &reflecting::Reflecting,
+            Self::Slater => &slater::Slater,
+            Self::Shen => &shen::Shen,
+            Self::Latin3d => &latin3d::Latin3d,
+            Self::Latin3dToroidal => &latin3d_toroidal::Latin3dToroidal,
+        }
+    }
+
+    pub(crate) fn shape(self) -> Shape {
+        self.definition().shape()
+    }
+
+    /// Refuses n = 0 and sizes past the stated limit.
+    pub(crate) fn check_size(self, n: u32) -> Result<()> {
+        let limit = if self.shape() == Shape::Cube { MAX_CUBE_N } else { MAX_FLAT_N };
+        match n {
+            0 => Err(Error::usage("n must be at least 1")),
+            _ if n > limit => Err(Error::too_large(format!("n = {n} is past the limit of {limit} for {self}"))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a solution looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Board,
+    Pairing,
+    Cube,
+}
+
+impl Shape {
+    /// How many coordinates a cell has.
+    pub(crate) fn dimensions(self) -> usize {
+        if self == Self::Cube { 3 } else { 2 }
+    }
+}
+
+/// How many queens a line holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Load {
+    ExactlyOne,
+    /// At most one by definition, and exactly one by a counting argument.
+    ImpliedOne,
+    AtMostOne,
+}
+
+/// A set of cells that attack each other, named by a letter and a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Line {
+    pub load: Load,
+    pub family: char,
+    pub number: i64,
+}
+
+impl Load {
+    fn line(self, family: char, number: i64) -> Line {
+        Line { load: self, family, number }
+    }
+}
+
+/// The statement of a problem.
+pub(crate) trait Definition: Sync {
+    fn shape(&self) -> Shape;
+
+    /// Every cell, in increasing order.
+    fn cells(&self, n: u32) -> Vec<Cell>;
+
+    /// How many cells there are, for sizes too large to list them.
+    fn cell_count(&self, n: u32) -> f64 {
+        f64::from(n).powi(self.shape().dimensions() as i32)
+    }
+
+    /// The lines that pass through `cell`.
+    fn lines_through(&self, n: u32, cell: Cell) -> Vec<Line>;
+
+    /// The maps that take solutions to solutions.
+    fn group(&self) -> Group;
+
+    /// Constraints that at least one image of every solution satisfies.
+    fn break_symmetry(&self, _n: u32) -> SymmetryBreak {
+        SymmetryBreak::default()
+    }
+}

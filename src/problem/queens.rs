@@ -1,0 +1,39 @@
+//! n queens on an n×n board: one in each row and column, at most one on each diagonal.
+
+use super::Load::{AtMostOne, ExactlyOne};
+use super::{Definition, Group, Line, Shape, SymmetryBreak, grid};
+use crate::cell::Cell;
+
+pub(super) struct Queens;
+
+impl Definition for Queens {
+    fn shape(&self) -> Shape {
+        Shape::Board
+    }
+
+    fn cells(&self, n: u32) -> Vec<Cell> {
+        grid::square(n)
+    }
+
+    fn lines_through(&self, n: u32, cell: Cell) -> Vec<Line> {
+        let [row, column, _] = cell.signed();
+        vec![
+            ExactlyOne.line('r', row),
+            ExactlyOne.line('c', column),
+            AtMostOne.line('a', row + column - 1),
+            AtMostOne.line('b', column - row + i64::from(n)),
+        ]
+    }
+
+    fn group(&self) -> Group {
+        Group::Rigid
+    }
+
+    /// Of the four border queens, the first row's is the furthest from a corner, and lies in the left half.
+    fn break_symmetry(&self, n: u32) -> SymmetryBreak {
+        let side = |cell: &dyn Fn(u32) -> Cell| (1..=n).map(cell).collect::<Vec<_>>();
+        let top = side(&|i| Cell::flat(1, i));
+        let others = [side(&|i| Cell::flat(n, i)), side(&|i| Cell::flat(i, 1)), side(&|i| Cell::flat(i, n))];
+        SymmetryBreak::first_half(&top).deepest(&top, &others)
+    }
+}

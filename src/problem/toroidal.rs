@@ -1,0 +1,36 @@
+//! n queens on a torus. There are only n diagonals each way, so each of them holds a queen.
+
+use super::Load::{ExactlyOne, ImpliedOne};
+use super::{Definition, Group, Line, Shape, SymmetryBreak, grid};
+use crate::cell::Cell;
+
+pub(super) struct Toroidal;
+
+impl Definition for Toroidal {
+    fn shape(&self) -> Shape {
+        Shape::Board
+    }
+
+    fn cells(&self, n: u32) -> Vec<Cell> {
+        grid::square(n)
+    }
+
+    fn lines_through(&self, n: u32, cell: Cell) -> Vec<Line> {
+        let [row, column, _] = cell.signed();
+        vec![
+            ExactlyOne.line('r', row),
+            ExactlyOne.line('c', column),
+            ImpliedOne.line('a', (row + column).rem_euclid(n.into())),
+            ImpliedOne.line('b', (column - row).rem_euclid(n.into())),
+        ]
+    }
+
+    fn group(&self) -> Group {
+        Group::RigidAndShifts
+    }
+
+    /// A shift brings any queen to the corner.
+    fn break_symmetry(&self, n: u32) -> SymmetryBreak {
+        SymmetryBreak::emptying((2..=n).map(|column| Cell::flat(1, column)))
+    }
+}

@@ -1,0 +1,4 @@
+//! The trusted base. It is written from the definitions, and imports nothing that builds lines, encodes or searches.
+
+pub(crate) mod board;
+pub(crate) mod files;
