@@ -1,0 +1,74 @@
+//! Seeded local search for the flat boards and the pairings, in memory linear in n.
+//!
+//! All four problems ask for pairs of numbers whose sums and differences all differ. They differ
+//! only in which numbers stand for the rows and the columns.
+
+mod bits;
+mod pairing;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub(crate) use self::pairing::Rules;
+pub(crate) use self::walk::search;
+use super::{Backend, Task, Verdict};
+use crate::cell::Cell;
+use crate::error::{Error, Result};
+use crate::instance::Puzzle;
+use crate::outcome::{Solution, Stats};
+use crate::problem::Problem;
+
+/// The partners, two rounds of singles, the pairs, and the cells made from them.
+const BYTES_PER_QUEEN: f64 = 40.0;
+
+pub(super) struct Local;
+
+/// What is added to a cell's row and to its column to give a pair of numbers.
+fn offsets(puzzle: &Puzzle) -> Result<(u32, u32)> {
+    let n = puzzle.n;
+    match puzzle.problem {
+        Problem::Slater | Problem::Shen => Ok((0, 0)),
+        Problem::Reflecting => Ok((0, n)),
+        // With the rows this high, every sum is above every difference, so no diagonal bounces.
+        Problem::Queens => Ok((n / 2, n / 2 + n)),
+        _ => Err(Error::unsupported("it knows only queens, reflecting, slater and shen")),
+    }
+}
+
+impl Backend for Local {
+    fn name(&self) -> &str {
+        "local"
+    }
+
+    fn supports(&self, task: &Task) -> Result<()> {
+        offsets(task.puzzle()?).map(drop)
+    }
+
+    fn memory(&self, task: &Task) -> f64 {
+        task.puzzle().map_or(0.0, |puzzle| BYTES_PER_QUEEN * f64::from(puzzle.n))
+    }
+
+    fn is_complete(&self) -> bool {
+        false
+    }
+
+    fn solve(&self, task: &Task, _stats: &mut Stats) -> Result<Verdict> {
+        let puzzle = task.puzzle()?;
+        let (row_offset, column_offset) = offsets(puzzle)?;
+        let pair = |cell: &Cell| ((cell.row() + row_offset) as usize, (cell.column() + column_offset) as usize);
+        let cell = |(x, y): (u32, u32)| Cell::flat(x - row_offset, y - column_offset);
+        let given: Vec<_> = puzzle.given.iter().map(pair).collect();
+        let rules = Rules {
+            first: row_offset as usize + 1,
+            pairs: puzzle.n as usize,
+            two_sided: puzzle.problem != Problem::Shen,
+            given: &given,
+            reserved: &[],
+            allowed: &|x, y| puzzle.blocked.binary_search(&cell((x as u32, y as u32))).is_err(),
+        };
+        Ok(match search(&rules, task.settings.seed) {
+            Some(pairs) => Verdict::Sat(Solution::Cells(pairs.into_iter().map(cell).collect())),
+            None => Verdict::Unknown,
+        })
+    }
+}
