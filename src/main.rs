@@ -1,1 +1,5 @@
-fn main() {}
+//! The `klarner` command.
+
+fn main() -> std::process::ExitCode {
+    klarner::command_line()
+}

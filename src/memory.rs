@@ -8,7 +8,7 @@ pub(crate) const MIB: f64 = 1024.0 * 1024.0;
 const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 /// The memory of this machine, or of its container if that is less.
-fn installed() -> u64 {
+pub(crate) fn installed() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);

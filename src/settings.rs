@@ -36,6 +36,26 @@ named_enum! {
 }
 
 named_enum! {
+    /// A yes or a no, in words that no spreadsheet rewrites.
+    pub(crate) enum Switch as "switch" {
+        Off = "off",
+        On = "on",
+    }
+}
+
+impl From<Switch> for bool {
+    fn from(switch: Switch) -> Self {
+        switch == Switch::On
+    }
+}
+
+impl From<bool> for Switch {
+    fn from(on: bool) -> Self {
+        if on { Self::On } else { Self::Off }
+    }
+}
+
+named_enum! {
     /// The form in which a refutation is written.
     #[derive(Default)]
     pub(crate) enum ProofFormat as "proof format" {
@@ -71,6 +91,11 @@ impl Part {
             return Err(Error::usage(format!("{index}/{of} does not exist: I/K counts from 0, so I must be below K")));
         }
         Ok(Self { index, of })
+    }
+
+    /// The part that holds this one when there are `of` parts. `of` must divide this part's K.
+    pub(crate) fn within(self, of: u64) -> Self {
+        Self { index: self.index % of, of }
     }
 
     /// Whether the subproblem with this number belongs to the part.
@@ -114,6 +139,13 @@ impl From<Part> for String {
 pub(crate) struct ProofFile {
     pub path: PathBuf,
     pub format: ProofFormat,
+}
+
+impl ProofFile {
+    /// Where the proof grows until it is whole; `None` for a device or a pipe, which cannot be renamed over.
+    pub(crate) fn draft_path(&self) -> Option<PathBuf> {
+        (!self.path.exists() || self.path.is_file()).then(|| self.path.with_added_extension("partial"))
+    }
 }
 
 /// The choices that a search takes. Start from [`Settings::default`] and set what you need.

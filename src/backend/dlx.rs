@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::instance::Subject;
 use crate::model::{Size, split};
 use crate::outcome::Stats;
+use crate::settings::Part;
 
 pub(super) struct Dlx;
 
@@ -42,6 +43,14 @@ impl Backend for Dlx {
 
     fn split_id(&self, task: &Task) -> Option<String> {
         Some(task.general_split_id())
+    }
+
+    fn subproblems(&self, task: &Task) -> Result<u64> {
+        Ok(split::prefixes(&task.view()?.model, Some(Part::WHOLE)).len() as u64)
+    }
+
+    fn version(&self) -> Option<String> {
+        Some("dlx-rs 1.3.0".into())
     }
 
     fn list(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<()> {

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-pub(crate) use registry::{AUTO, check_name, choose, names};
+pub(crate) use registry::{AUTO, check_name, choose, names, reads_cnf, split_id, subproblems, version};
 pub(crate) use sat::solver_words;
 
 use crate::error::{Error, Result};
@@ -78,6 +78,21 @@ pub(crate) trait Backend: Send + Sync {
     /// The name of the partition into subproblems, if it can run a part. Parts with the same name must add up.
     fn split_id(&self, _task: &Task) -> Option<String> {
         None
+    }
+
+    /// How many subproblems that partition has, or a bound on their number.
+    fn subproblems(&self, _task: &Task) -> Result<u64> {
+        Err(Error::unsupported("it cannot say how many subproblems it has"))
+    }
+
+    /// The name and version of the library behind it, if it is not this project's own.
+    fn version(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether the at-most-one encoding matters to it.
+    fn reads_cnf(&self) -> bool {
+        false
     }
 
     /// Whether it can prove that there is no solution. If not, it is only ever asked to `solve`.

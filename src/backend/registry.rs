@@ -40,7 +40,7 @@ pub(crate) fn check_name(name: &str, outside: &[&str]) -> Result<()> {
 fn can_run(backend: &dyn Backend, task: &Task) -> Result<()> {
     let refusal = if task.mode != Mode::Solve && !backend.is_complete() {
         "it finds one solution at most"
-    } else if task.settings.wants_proof() && !backend.writes_proofs() {
+    } else if task.settings.wants_proof() && backend.is_complete() && !backend.writes_proofs() {
         "it writes no proofs"
     } else {
         backend.supports(task)?;
@@ -81,20 +81,45 @@ fn admit(backend: Arc<dyn Backend>, task: &Task) -> Result<Arc<dyn Backend>> {
     }
 }
 
-/// The back ends to try in turn until one answers. Each is admitted only when its turn comes, since an early one
-/// may settle a job that is too large for the last.
-pub(crate) fn choose<'a>(task: &'a Task) -> Result<impl Iterator<Item = Result<Arc<dyn Backend>>> + 'a> {
+fn named(name: &str) -> Option<Arc<dyn Backend>> {
+    built_in().into_iter().find(|backend| backend.name() == name)
+}
+
+/// Whether the at-most-one encoding can matter to the back end, or the outside solver, of this name.
+pub(crate) fn reads_cnf(name: &str) -> bool {
+    named(name).is_none_or(|backend| backend.reads_cnf())
+}
+
+/// The library behind the built-in back end of this name.
+pub(crate) fn version(name: &str) -> Option<String> {
+    named(name)?.version()
+}
+
+fn chain(task: &Task) -> Result<Vec<Arc<dyn Backend>>> {
     let name = task.settings.backend.as_str();
     let chain: Vec<Arc<dyn Backend>> = match &task.settings.solver {
         Some(command) => vec![Arc::new(sat::outside(name, command)?)],
         None if name == AUTO => preferred(task),
-        None => {
-            check_name(name, &[])?;
-            built_in().into_iter().filter(|backend| backend.name() == name).collect()
-        }
+        None => check_name(name, &[]).map(|()| named(name).into_iter().collect())?,
     };
     if chain.is_empty() {
         return Err(Error::unsupported(format!("no back end can {} {} with these options", task.mode, task.instance)));
     }
-    Ok(chain.into_iter().map(|backend| admit(backend, task)))
+    Ok(chain)
+}
+
+/// The back ends to try in turn until one answers. Each is admitted only when its turn comes, since an early one
+/// may settle a job that is too large for the last.
+pub(crate) fn choose<'a>(task: &'a Task) -> Result<impl Iterator<Item = Result<Arc<dyn Backend>>> + 'a> {
+    Ok(chain(task)?.into_iter().map(|backend| admit(backend, task)))
+}
+
+/// The partition that the task's part belongs to; `None` for a whole instance.
+pub(crate) fn split_id(task: &Task) -> Result<Option<String>> {
+    Ok(task.settings.part.and(chain(task)?.pop()).and_then(|backend| backend.split_id(task)))
+}
+
+/// How many subproblems that partition has.
+pub(crate) fn subproblems(task: &Task) -> Result<u64> {
+    chain(task)?.pop().map_or(Ok(0), |backend| admit(backend, task)?.subproblems(task))
 }

@@ -20,7 +20,11 @@ pub(crate) fn write(cnf: &Cnf, comments: &[String], out: &mut dyn Write) -> io::
     }
     writeln!(out, "p cnf {} {}", cnf.variables, cnf.clauses.len())?;
     for clause in cnf.clauses.iter() {
-        writeln!(out, "{}", clause.iter().chain(&[0]).format(" "))?;
+        // Only a user's file can repeat a literal. Hashing is kept to long clauses, which are few.
+        match clause {
+            [first, second] if first != second => writeln!(out, "{first} {second} 0")?,
+            _ => writeln!(out, "{}", clause.iter().unique().chain(&[0]).format(" "))?,
+        }
     }
     Ok(())
 }

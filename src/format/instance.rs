@@ -13,7 +13,7 @@ fn has_dimacs_header(text: &str) -> bool {
 }
 
 /// `name` decides only where the content does not.
-fn parse(text: &str, name: &Path) -> Result<Instance> {
+pub(crate) fn parse(text: &str, name: &Path) -> Result<Instance> {
     let named = |extensions: &[&str]| name.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)));
     if has_dimacs_header(text) || named(&["cnf", "dimacs"]) {
         return Ok(Instance { subject: Subject::Formula(dimacs::read(text)?), warnings: Vec::new() });

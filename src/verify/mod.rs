@@ -2,3 +2,4 @@
 
 pub(crate) mod board;
 pub(crate) mod files;
+pub(crate) mod lrat;

@@ -18,7 +18,7 @@ use crate::encode::clause_estimate;
 use crate::error::{Error, Result};
 use crate::model::Size;
 use crate::outcome::{Evidence, Stats};
-use crate::settings::Settings;
+use crate::settings::{Part, Settings};
 
 /// What a solver says about a formula.
 enum Reply {
@@ -43,7 +43,7 @@ trait Solver {
 type Session<'a> = dyn FnMut(&mut dyn Solver) -> Result<()> + 'a;
 
 enum Engine {
-    Linked(fn(&Settings, u32, &mut Session) -> Result<()>),
+    Linked { run: fn(&Settings, u32, &mut Session) -> Result<()>, version: fn() -> String },
     Command(Vec<String>),
 }
 
@@ -52,9 +52,9 @@ pub(super) struct Sat {
     engine: Engine,
 }
 
-pub(super) const VARISAT: Sat = Sat { name: Cow::Borrowed("varisat"), engine: Engine::Linked(varisat::run) };
+pub(super) const VARISAT: Sat = Sat { name: Cow::Borrowed("varisat"), engine: Engine::Linked { run: varisat::run, version: || "varisat 0.2.2".into() } };
 #[cfg(feature = "cadical")]
-pub(super) const CADICAL: Sat = Sat { name: Cow::Borrowed("cadical"), engine: Engine::Linked(cadical::run) };
+pub(super) const CADICAL: Sat = Sat { name: Cow::Borrowed("cadical"), engine: Engine::Linked { run: cadical::run, version: cadical_sys::CaDiCal::signature } };
 
 pub(super) fn outside(name: &str, command: &str) -> Result<Sat> {
     Ok(Sat { name: Cow::Owned(name.into()), engine: Engine::Command(solver_words(command)?) })
@@ -92,7 +92,7 @@ impl Sat {
             Ok(())
         };
         match &self.engine {
-            Engine::Linked(run) => run(task.settings, formula.cnf.variables, &mut session)?,
+            Engine::Linked { run, .. } => run(task.settings, formula.cnf.variables, &mut session)?,
             Engine::Command(words) => session(&mut outside::Outside::new(words, task.settings, formula.cnf.variables))?,
         }
         Ok(held_out)
@@ -108,10 +108,7 @@ impl Backend for Sat {
         &self.name
     }
 
-    fn supports(&self, task: &Task) -> Result<()> {
-        if task.settings.wants_proof() && task.settings.part.is_some() {
-            return Err(Error::unsupported("a proof covers a whole instance, not a part"));
-        }
+    fn supports(&self, _task: &Task) -> Result<()> {
         Ok(())
     }
 
@@ -125,13 +122,28 @@ impl Backend for Sat {
         Some(task.general_split_id())
     }
 
+    fn subproblems(&self, task: &Task) -> Result<u64> {
+        Ok(Formula::of(task)?.subproblems(Some(Part::WHOLE)).len() as u64)
+    }
+
+    fn version(&self) -> Option<String> {
+        match self.engine {
+            Engine::Linked { version, .. } => Some(version()),
+            Engine::Command(_) => None,
+        }
+    }
+
+    fn reads_cnf(&self) -> bool {
+        true
+    }
+
     fn writes_proofs(&self) -> bool {
-        matches!(self.engine, Engine::Linked(_))
+        matches!(self.engine, Engine::Linked { .. })
     }
 
     fn evidence(&self) -> Evidence {
         match self.engine {
-            Engine::Linked(_) => Evidence::Exhaustive,
+            Engine::Linked { .. } => Evidence::Exhaustive,
             Engine::Command(_) => Evidence::Claimed,
         }
     }

@@ -1,0 +1,74 @@
+//! Standard output, standard error and exit codes.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::error::{ErrorKind, Result};
+use crate::format::output::write_file;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Exit(pub u8);
+
+impl Exit {
+    pub(super) const SUCCESS: Self = Self(0);
+    pub(super) const FAILURE: Self = Self(1);
+    pub(super) const USAGE: Self = Self(2);
+    pub(super) const INCOMPLETE: Self = Self(3);
+    pub(super) const SAT: Self = Self(10);
+    pub(super) const UNSAT: Self = Self(20);
+
+    /// What a shell reports for a command that this signal ended.
+    pub(super) fn signalled(signal: u8) -> Self {
+        Self(128 + signal)
+    }
+}
+
+/// Writes to standard output through a buffer. A reader that has left is no failure, so the exit code still holds.
+pub(super) fn print(content: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match content(&mut out).and_then(|()| Ok(out.flush()?)) {
+        Err(error) if error.kind() == ErrorKind::ClosedPipe => Ok(()),
+        written => written,
+    }
+}
+
+pub(super) fn print_line(line: impl Display) -> Result<()> {
+    print(|out| Ok(writeln!(out, "{line}")?))
+}
+
+pub(super) fn write_json(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
+    serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
+    Ok(writeln!(out)?)
+}
+
+/// Writes to the file, or to standard output if there is none or it is `-`.
+pub(super) fn print_to(path: Option<&Path>, content: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    match path.filter(|&path| path != Path::new("-")) {
+        Some(path) => write_file(path, content),
+        None => print(content),
+    }
+}
+
+/// One line on standard error. Unlike `eprintln!`, it does not panic when that is closed.
+pub(super) fn warn(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", line.to_string().replace(char::is_control, " "));
+}
+
+pub(super) fn warn_all(notes: &[String]) {
+    notes.iter().for_each(|note| warn(format_args!("note: {note}")));
+}
+
+/// A bar on standard error, which stays hidden unless that is a terminal.
+pub(super) fn progress_bar(length: Option<u64>) -> ProgressBar {
+    let template = if length.is_some() { "{elapsed_precise} {bar:30} {pos}/{len} {wide_msg}" } else { "{elapsed_precise} {pos} {wide_msg}" };
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = length.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(std::time::Duration::from_millis(500));
+    }
+    bar
+}

@@ -1,0 +1,79 @@
+//! `klarner estimate`.
+
+use std::io::Write;
+
+use super::console::{Exit, print, progress_bar, write_json};
+use super::options::{self, InstanceArgs, SearchArgs};
+use crate::error::Result;
+use crate::instance::Instance;
+use crate::run::estimate::{Effort, Estimate, Range, estimate};
+use crate::run::protocol::{Limits, Request};
+use crate::settings::Mode;
+
+/// The limit on each sample unless --timeout sets one.
+const SAMPLE_TIMEOUT_S: f64 = 120.0;
+
+/// Estimate the core-hours of a full count from a random sample of its parts
+///
+/// A search that finds no solution costs the same. --timeout limits each sample, to 120 s by default.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  klarner estimate reflecting 26\n  klarner estimate latin3d 19 --seconds 120 --json")]
+pub(super) struct Args {
+    #[command(flatten)]
+    instance: InstanceArgs,
+    /// Sample for about this long, and take at least 8 parts
+    #[arg(long, default_value_t = 10.0, value_parser = options::seconds)]
+    seconds: f64,
+    /// Sample exactly this many parts
+    #[arg(long, value_parser = clap::value_parser!(u32).range(2..))]
+    samples: Option<u32>,
+    /// Sample from this many parts [default: the most whose parts take long enough to time]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    split: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+/// Three significant digits.
+fn rounded(value: f64) -> String {
+    match value {
+        0.0 => "0".into(),
+        1e-3..1e6 => format!("{value:.*}", (2.0 - value.log10().floor()).max(0.0) as usize),
+        _ => format!("{value:.2e}"),
+    }
+}
+
+fn describe(instance: &Instance, estimate: &Estimate, out: &mut dyn Write) -> Result<()> {
+    let Estimate { backend_used, parts, samples, timeouts, core_hours, set_up_s, peak_mib, solutions } = estimate;
+    let interval = |range: &Range| format!("(95% interval {} to {})", rounded(range.low), rounded(range.high));
+    writeln!(out, "{instance} on {backend_used}: {samples} of {parts} parts sampled")?;
+    let hours = rounded(core_hours.estimate);
+    match timeouts {
+        0 => writeln!(out, "search: {hours} core-hours {}", interval(core_hours))?,
+        _ => writeln!(out, "search: more than {hours} core-hours, since {timeouts} samples ran out of time")?,
+    }
+    writeln!(out, "each part: {} s of set-up, {} MiB", rounded(*set_up_s), rounded(*peak_mib))?;
+    if let Some(range) = solutions {
+        writeln!(out, "solutions: about {} {}", rounded(range.estimate), interval(range))?;
+    }
+    Ok(())
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let settings = args.search.settings()?;
+    let (source, instance) = args.instance.open()?;
+    let limits = Limits { timeout_s: args.search.limits.timeout.or(Some(SAMPLE_TIMEOUT_S)), ..args.search.limits.into() };
+    let effort = Effort { seconds: args.seconds, samples: args.samples.map(|samples| samples as usize), parts: args.split };
+    let (driver, bar) = (options::driver()?, progress_bar(None).with_message("parts sampled"));
+    let found = estimate(&driver, &instance, &Request::new(source, Mode::Count, settings, limits), &effort, &|| bar.inc(1));
+    bar.finish_and_clear();
+    if let Some(signal) = driver.signal() {
+        return Ok(Exit::signalled(signal));
+    }
+    let found = found?;
+    print(|out| if args.json { write_json(&found, out) } else { describe(&instance, &found, out) })?;
+    Ok(if found.timeouts == 0 { Exit::SUCCESS } else { Exit::INCOMPLETE })
+}

@@ -1,0 +1,50 @@
+//! `klarner verify`.
+
+use std::path::PathBuf;
+
+use super::console::{Exit, print_line, warn_all};
+use super::options::{self, CellArgs, PROBLEMS};
+use crate::error::{InFile, Result};
+use crate::format::board;
+use crate::outcome::Solution;
+use crate::problem::Problem;
+use crate::search;
+
+/// Check a board, an encoding, a proof or the induction certificate
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  klarner verify board queens board.txt")]
+pub(super) enum Args {
+    Board(BoardArgs),
+}
+
+/// Check a solution against the definition of its problem
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  klarner verify board latin3d square.csv\n  echo 2 4 1 3 | klarner verify board queens -")]
+pub(super) struct BoardArgs {
+    #[arg(help = PROBLEMS)]
+    problem: Problem,
+    /// The board file; - is standard input
+    file: PathBuf,
+    /// The size [default: the least that holds the file's queens]
+    #[arg(long, allow_negative_numbers = true, value_parser = options::size)]
+    n: Option<u32>,
+    #[command(flatten)]
+    cells: CellArgs,
+}
+
+fn verify_board(args: BoardArgs) -> Result<Exit> {
+    let mut board = board::read(&args.file, args.problem, args.cells.reading.hints(args.n))?;
+    let puzzle = args.cells.files().puzzle(args.problem, board.n, &mut board.notes)?;
+    warn_all(&board.notes);
+    let instance = puzzle.into();
+    let verdict = search::verify(&instance, &Solution::Cells(board.cells));
+    verdict.map_err(|fault| fault.within(format!("not a solution of {instance}"))).in_file(&args.file)?;
+    print_line(format_args!("valid: a solution of {instance}"))?;
+    Ok(Exit::SUCCESS)
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    match args {
+        Args::Board(args) => verify_board(args),
+    }
+}

@@ -1,0 +1,82 @@
+//! Board files, as people really write them.
+
+mod layout;
+mod table;
+
+use std::path::Path;
+
+pub(crate) use layout::Layout;
+
+use self::layout::Point;
+use self::table::Table;
+use super::text;
+use crate::cell::Cell;
+use crate::error::{Error, InFile, Result};
+use crate::problem::{Problem, Shape};
+use crate::verify::board::{check, check_cells};
+
+/// What the user has said about a file.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hints {
+    pub n: Option<u32>,
+    /// The number of the first row.
+    pub base: Option<u32>,
+    pub layout: Option<Layout>,
+    /// Whether the file may hold any number of cells, as given queens and blocked cells do.
+    pub partial: bool,
+}
+
+/// Cells that lie on the board, counted from 1 and in the order of the file. They may attack each other.
+#[derive(Debug)]
+pub(crate) struct Board {
+    pub n: u32,
+    pub cells: Vec<Cell>,
+    /// What the reader concluded without being told.
+    pub notes: Vec<String>,
+}
+
+pub(crate) fn read(path: &Path, problem: Problem, hints: Hints) -> Result<Board> {
+    let mut board = parse(&text::read(path)?, problem, hints).in_file(path)?;
+    board.notes.iter_mut().for_each(|note| *note = format!("{}: {note}", path.display()));
+    Ok(board)
+}
+
+pub(crate) fn parse(text: &str, problem: Problem, hints: Hints) -> Result<Board> {
+    let table = Table::parse(text)?;
+    let mut notes = table.notes.clone();
+    let (points, side) = layout::points(table, problem, hints)?;
+    if points.is_empty() && !hints.partial {
+        return Err(Error::at_line(text.lines().count().max(1), "the file ends before its first queen"));
+    }
+    if let Some((side, n)) = side.zip(hints.n).filter(|(side, n)| side != n) {
+        return Err(Error::input(format!("the grid has side {side}, but n is {n}")));
+    }
+    let counted_from = |base: u32| -> Result<(u32, Vec<Cell>)> {
+        let cells: Vec<Cell> = points.iter().map(|point| point.cell(problem, base)).collect();
+        let n = hints.n.or(side).unwrap_or_else(|| least_n(problem, &cells));
+        problem.check_size(n)?;
+        Ok((n, cells))
+    };
+    let zero = points.iter().find(|point| point.has_zero(problem));
+    let (n, cells) = match (hints.base, zero) {
+        (Some(0), _) => counted_from(0)?,
+        (_, None) => counted_from(1)?,
+        (Some(_), Some(Point { line, .. })) => return Err(Error::at_line(*line, "there is a 0, but --base is 1")),
+        (None, Some(Point { line, .. })) => {
+            let solution = counted_from(0).ok().filter(|(n, cells)| check(problem, *n, cells, &[], &[]).is_ok());
+            notes.push("read as counting from 0, since it is a complete solution that way".into());
+            let doubt = "there is a 0, but no complete solution proves that the file counts from 0; if it does, pass --base 0";
+            solution.ok_or_else(|| Error::at_line(*line, doubt))?
+        }
+    };
+    for (point, cell) in points.iter().zip(&cells) {
+        check_cells(problem, n, &[*cell]).map_err(|fault| Error::at_line(point.line, fault))?;
+    }
+    Ok(Board { n, cells, notes })
+}
+
+/// The smallest board that holds every cell.
+fn least_n(problem: Problem, cells: &[Cell]) -> u32 {
+    let largest = cells.iter().flat_map(Cell::coordinates).copied().max().unwrap_or(1);
+    if problem.shape() == Shape::Pairing { largest.div_ceil(2) } else { largest }
+}

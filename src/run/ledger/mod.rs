@@ -1,0 +1,15 @@
+//! The CSV ledger: one row for each run.
+
+mod columns;
+mod read;
+mod row;
+mod write;
+
+pub(crate) use read::{Contents, read};
+pub(crate) use row::{Identity, InstanceId, Reason, Row};
+pub(crate) use write::{Appender, guard_text, lock, write_rows};
+
+/// The folder, beside a ledger, that holds its solutions.
+pub(crate) const SOLUTIONS: &str = "solutions";
+/// The version of the columns that this build writes.
+pub(crate) const FORMAT: u32 = 1;

@@ -1,0 +1,41 @@
+//! Sends each kind of solution to its verifier.
+
+use crate::cell::Cell;
+use crate::error::{Error, Result};
+use crate::instance::{Instance, Puzzle, Subject};
+use crate::outcome::Solution;
+use crate::verify::{board, files};
+
+/// Checks `solution` against the definition of `instance`. The error says what is wrong with it.
+///
+/// ```
+/// use klarner::{Cell, Instance, Problem, Solution};
+///
+/// let board = |columns: [u32; 4]| Solution::Cells((1..).zip(columns).map(|(i, j)| Cell::flat(i, j)).collect());
+/// let instance = Instance::new(Problem::Queens, 4)?;
+/// assert!(klarner::verify(&instance, &board([2, 4, 1, 3])).is_ok());
+/// assert!(klarner::verify(&instance, &board([1, 2, 3, 4])).is_err());
+/// # Ok::<(), klarner::Error>(())
+/// ```
+pub fn verify(instance: &Instance, solution: &Solution) -> Result<()> {
+    match (&instance.subject, solution) {
+        (Subject::Puzzle(Puzzle { problem, n, given, blocked }), Solution::Cells(cells)) => {
+            board::check(*problem, *n, cells, given, blocked).map_err(Error::failed)
+        }
+        (Subject::Cover(model), Solution::Options(options)) => files::check_cover(model, options).map_err(Error::failed),
+        (Subject::Formula(cnf), Solution::TrueVariables(variables)) => {
+            files::check_assignment(cnf, variables).map_err(Error::failed)
+        }
+        _ => Err(Error::usage(format!("this kind of solution does not fit {instance}"))),
+    }
+}
+
+/// Why the given queens cannot all stand, if they cannot.
+pub(super) fn clash_of_givens(instance: &Instance) -> Option<String> {
+    let puzzle = instance.puzzle().filter(|puzzle| !puzzle.given.is_empty())?;
+    let is_blocked = |cell: &&Cell| puzzle.blocked.binary_search(cell).is_ok();
+    match board::check_partial(puzzle.problem, puzzle.n, &puzzle.given) {
+        Err(fault) => Some(format!("the given queens attack each other: {fault}")),
+        Ok(()) => puzzle.given.iter().find(is_blocked).map(|cell| format!("{cell} is both given and blocked")),
+    }
+}

@@ -1,0 +1,3 @@
+//! Questions that the searches are put to.
+
+pub(crate) mod probe;
