@@ -7,9 +7,9 @@ use crate::error::{Error, Result};
 pub(crate) const MIB: f64 = 1024.0 * 1024.0;
 const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
-/// The memory of this machine, or of its container if that is less.
+/// The memory of this machine, or of its container if that is less; 0 if it cannot be told.
 pub(crate) fn installed() -> u64 {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return 0 };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
     system.total_memory().min(container)

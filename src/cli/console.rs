@@ -64,7 +64,11 @@ pub(super) fn warn_all(notes: &[String]) {
 
 /// A bar on standard error, which stays hidden unless that is a terminal.
 pub(super) fn progress_bar(length: Option<u64>) -> ProgressBar {
-    let template = if length.is_some() { "{elapsed_precise} {bar:30} {pos}/{len} {wide_msg}" } else { "{elapsed_precise} {pos} {wide_msg}" };
+    let template = if length.is_some() {
+        "{elapsed_precise} {bar:30} {pos}/{len} {wide_msg}"
+    } else {
+        "{elapsed_precise} {pos} {wide_msg}"
+    };
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = length.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
     if !bar.is_hidden() {

@@ -17,7 +17,9 @@ const SAMPLE_TIMEOUT_S: f64 = 120.0;
 ///
 /// A search that finds no solution costs the same. --timeout limits each sample, to 120 s by default.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  klarner estimate reflecting 26\n  klarner estimate latin3d 19 --seconds 120 --json")]
+#[command(
+    after_help = "Examples:\n  klarner estimate reflecting 26\n  klarner estimate latin3d 19 --seconds 120 --json"
+)]
 pub(super) struct Args {
     #[command(flatten)]
     instance: InstanceArgs,
@@ -65,10 +67,13 @@ fn describe(instance: &Instance, estimate: &Estimate, out: &mut dyn Write) -> Re
 pub(super) fn run(args: Args) -> Result<Exit> {
     let settings = args.search.settings()?;
     let (source, instance) = args.instance.open()?;
-    let limits = Limits { timeout_s: args.search.limits.timeout.or(Some(SAMPLE_TIMEOUT_S)), ..args.search.limits.into() };
-    let effort = Effort { seconds: args.seconds, samples: args.samples.map(|samples| samples as usize), parts: args.split };
+    let limits =
+        Limits { timeout_s: args.search.limits.timeout.or(Some(SAMPLE_TIMEOUT_S)), ..args.search.limits.into() };
+    let effort =
+        Effort { seconds: args.seconds, samples: args.samples.map(|samples| samples as usize), parts: args.split };
     let (driver, bar) = (options::driver()?, progress_bar(None).with_message("parts sampled"));
-    let found = estimate(&driver, &instance, &Request::new(source, Mode::Count, settings, limits), &effort, &|| bar.inc(1));
+    let found =
+        estimate(&driver, &instance, &Request::new(source, Mode::Count, settings, limits), &effort, &|| bar.inc(1));
     bar.finish_and_clear();
     if let Some(signal) = driver.signal() {
         return Ok(Exit::signalled(signal));

@@ -30,7 +30,10 @@ fn answer_line(answer: &Answer) -> String {
         line += &format!(", count {count}");
     }
     if answer.status != Status::Unknown {
-        line += &format!(" ({})", [answer.backend.as_str()].into_iter().chain(answer.evidence.map(|evidence| evidence.name())).join(", "));
+        line += &format!(
+            " ({})",
+            [answer.backend.as_str()].into_iter().chain(answer.evidence.map(|evidence| evidence.name())).join(", ")
+        );
     }
     for (name, value) in &answer.figures {
         line += &format!(", {name} {value}");

@@ -63,7 +63,10 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit> {
 
 fn run(command: Command) -> Result<Exit> {
     // A file-size limit should fail a write, as a full disk does, instead of killing us in mid-row.
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
+    signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
+    )?;
     match command {
         Command::Probe(args) => probe::run(args),
         Command::Solve(args) => solve::run(args),
@@ -82,7 +85,8 @@ fn run(command: Command) -> Result<Exit> {
 /// A parser's complaint as one line, without its usage text.
 fn one_line(error: &clap::Error) -> Error {
     let text = error.render().to_string();
-    let lines = text.lines().map(str::trim).take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    let lines =
+        text.lines().map(str::trim).take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
     let sentence = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ").replace(" tip:", ";");
     Error::usage(sentence.trim_start_matches("error: "))
 }
@@ -91,7 +95,9 @@ fn one_line(error: &clap::Error) -> Error {
 pub fn main() -> ExitCode {
     let result = match Cli::try_parse() {
         Ok(cli) => run(cli.command),
-        Err(help) if !help.use_stderr() || help.kind() == ClapError::DisplayHelpOnMissingArgumentOrSubcommand => help.exit(),
+        Err(help) if !help.use_stderr() || help.kind() == ClapError::DisplayHelpOnMissingArgumentOrSubcommand => {
+            help.exit()
+        }
         Err(error) => Err(one_line(&error)),
     };
     let exit = result.unwrap_or_else(|error| {

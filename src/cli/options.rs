@@ -84,7 +84,9 @@ impl InstanceArgs {
                 warn_all(&notes);
                 Ok((Source::Puzzle(puzzle.clone()), puzzle.into()))
             }
-            (Ok(problem), None) if !self.name.is_file() => Err(Error::usage(format!("{problem} needs its n, as in `{problem} 8`"))),
+            (Ok(problem), None) if !self.name.is_file() => {
+                Err(Error::usage(format!("{problem} needs its n, as in `{problem} 8`")))
+            }
             (Err(unknown), _) if !looks_like_file => Err(unknown),
             (_, Some(_)) => Err(Error::usage(format!("{name} is taken as a file, and a file has no n"))),
             _ if !cells.is_empty() => Err(Error::usage("--given and --blocked go with a problem, not with a file")),
@@ -160,7 +162,9 @@ impl FromStr for OutsideSolver {
         let (name, command) = (label(&text[..at])?, label(&text[at + 1..])?);
         backend::solver_words(&command)?;
         if backend::names().contains(&name) {
-            return Err(Error::usage(format!("{name} is a built-in back end; pick another name, such as {name}-program")));
+            return Err(Error::usage(format!(
+                "{name} is a built-in back end; pick another name, such as {name}-program"
+            )));
         }
         Ok(Self { name, command })
     }

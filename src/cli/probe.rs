@@ -70,36 +70,67 @@ fn table_line(cells: [&str; 7]) -> String {
 impl Finding {
     /// `rows` are all that the ledger has on this n.
     fn of(n: u32, rows: &[&Row]) -> Result<Option<Self>> {
-        let (Some(answer), Some(last)) = (totals::answers(rows.iter().copied())?.pop(), rows.last()) else { return Ok(None) };
+        let (Some(answer), Some(last)) = (totals::answers(rows.iter().copied())?.pop(), rows.last()) else {
+            return Ok(None);
+        };
         let note = match answer.unfinished.first() {
-            _ if answer.status != Status::Unknown => answer.figures.iter().map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", "),
+            _ if answer.status != Status::Unknown => {
+                answer.figures.iter().map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", ")
+            }
             Some(partition) => format!("{} done", partition.percent()),
             None if last.reason == Reason::Done => "this back end gave no answer".into(),
             None => last.reason.to_string(),
         };
         let backend_used = if answer.backend.is_empty() { last.backend_used.clone() } else { answer.backend };
         let (status, evidence) = (answer.status, answer.evidence);
-        Ok(Some(Self { n, predicted: prediction(n), status, backend_used, evidence, verdict: verdict(n, status), note }))
+        Ok(Some(Self {
+            n,
+            predicted: prediction(n),
+            status,
+            backend_used,
+            evidence,
+            verdict: verdict(n, status),
+            note,
+        }))
     }
 
     fn line(&self) -> String {
         let (n, evidence) = (self.n.to_string(), self.evidence.map_or("", Evidence::name));
-        table_line([&n, self.predicted.name(), self.status.name(), &self.backend_used, evidence, self.verdict.name(), &self.note])
+        table_line([
+            &n,
+            self.predicted.name(),
+            self.status.name(),
+            &self.backend_used,
+            evidence,
+            self.verdict.name(),
+            &self.note,
+        ])
     }
 
     /// What must be said aloud. A counterexample from a probe without a ledger is moved to the current folder.
     fn announce(&self, rows: &[&Row], folder: &Path, is_temporary: bool) -> Result<Option<String>> {
         if self.verdict == Verdict::Contradiction {
-            return Err(Error::failed(format!("{} found no cube of order {}, but Klarner's formula gives one", self.backend_used, self.n)));
+            return Err(Error::failed(format!(
+                "{} found no cube of order {}, but Klarner's formula gives one",
+                self.backend_used, self.n
+            )));
         }
-        let Some(row) = rows.iter().find(|row| self.verdict == Verdict::Counterexample && !row.solution.is_empty()) else { return Ok(None) };
+        let Some(row) = rows.iter().find(|row| self.verdict == Verdict::Counterexample && !row.solution.is_empty())
+        else {
+            return Ok(None);
+        };
         let mut saved = folder.join(&row.solution);
         if is_temporary {
             let kept = PathBuf::from(format!("counterexample-{}-{}.txt", row.problem, self.n));
             std::fs::copy(&saved, &kept)?;
             saved = kept;
         }
-        Ok(Some(format!("COUNTEREXAMPLE: a verified solution of {} {} is saved in {}", row.problem, self.n, saved.display())))
+        Ok(Some(format!(
+            "COUNTEREXAMPLE: a verified solution of {} {} is saved in {}",
+            row.problem,
+            self.n,
+            saved.display()
+        )))
     }
 }
 
@@ -146,7 +177,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     for n in (args.min..=args.max).take_while(|_| !driver.is_stopping()) {
         bar.set_message(format!("searching n = {n}"));
         batch.run(&driver, &jobs_for(n)?, 1, &|_, _| {})?;
-        for row in batch.rows[first_new..].iter().filter(|row| row.status == Status::Unknown && !row.message.is_empty()).take(1) {
+        for row in batch.rows[first_new..]
+            .iter()
+            .filter(|row| row.status == Status::Unknown && !row.message.is_empty())
+            .take(1)
+        {
             failed |= row.reason == Reason::Error;
             if row.reason == Reason::Unsupported {
                 return Err(Error::unsupported(&row.message));

@@ -29,20 +29,22 @@ pub(super) struct Finished {
 pub(super) fn run(instance: &Instance, request: Request, observer: &mut Observer) -> Result<Finished> {
     let (start, Request { mode, settings, limits, .. }) = (Instant::now(), &request);
     let part = settings.part;
-    let (outcome, reason, signalled) = if *limits == Limits::default() && settings.solver.is_none() && !settings.wants_proof() {
-        (search::run(instance, *mode, settings, observer)?, Reason::Done, None)
-    } else {
-        let (driver, asked_for) = (options::driver()?, settings.backend.clone());
-        let run = driver.run(request, observer)?;
-        let unknown = Outcome { split_id: run.split_id, ..Outcome::unknown(&run.backend_used.unwrap_or(asked_for)) };
-        match run.ending {
-            Ending::Answered { outcome, .. } => (*outcome, Reason::Done, None),
-            Ending::Failed(error) => return Err(error),
-            Ending::Timeout => (unknown, Reason::Timeout, None),
-            Ending::Memout => (unknown, Reason::Memout, None),
-            Ending::Interrupted => (unknown, Reason::Interrupted, driver.signal().map(Exit::signalled)),
-        }
-    };
+    let (outcome, reason, signalled) =
+        if *limits == Limits::default() && settings.solver.is_none() && !settings.wants_proof() {
+            (search::run(instance, *mode, settings, observer)?, Reason::Done, None)
+        } else {
+            let (driver, asked_for) = (options::driver()?, settings.backend.clone());
+            let run = driver.run(request, observer)?;
+            let unknown =
+                Outcome { split_id: run.split_id, ..Outcome::unknown(&run.backend_used.unwrap_or(asked_for)) };
+            match run.ending {
+                Ending::Answered { outcome, .. } => (*outcome, Reason::Done, None),
+                Ending::Failed(error) => return Err(error),
+                Ending::Timeout => (unknown, Reason::Timeout, None),
+                Ending::Memout => (unknown, Reason::Memout, None),
+                Ending::Interrupted => (unknown, Reason::Interrupted, driver.signal().map(Exit::signalled)),
+            }
+        };
     warn_all(&outcome.notes);
     Ok(Finished { outcome, reason, signalled, part, wall_s: start.elapsed().as_secs_f64() })
 }
@@ -76,7 +78,8 @@ impl Finished {
     pub(super) fn headline(&self, instance: &Instance) -> String {
         let Outcome { status, backend_used, evidence, .. } = &self.outcome;
         let part = self.part.map(|part| format!(", part {part}")).unwrap_or_default();
-        let cells = instance.puzzle().filter(|puzzle| !puzzle.is_plain()).map_or("", |_| " with given or blocked cells");
+        let cells =
+            instance.puzzle().filter(|puzzle| !puzzle.is_plain()).map_or("", |_| " with given or blocked cells");
         let ground = match self.reason {
             Reason::Done => evidence.map_or("no answer", Evidence::name),
             reason => reason.name(),
@@ -86,14 +89,15 @@ impl Finished {
 
     /// The back end's own figures, such as `anchors 225, pairs 27`.
     pub(super) fn figures(&self) -> Option<String> {
-        let figures: Vec<String> = self.outcome.stats.details.iter().map(|(name, value)| format!("{name} {value}")).collect();
+        let figures: Vec<String> =
+            self.outcome.stats.details.iter().map(|(name, value)| format!("{name} {value}")).collect();
         (!figures.is_empty()).then(|| figures.join(", "))
     }
 
     /// Tells a person how a count or a listing went, and gives its exit code.
     pub(super) fn conclude(&self, instance: &Instance) -> Exit {
         warn(self.headline(instance));
-        self.figures().map(warn);
+        self.figures().into_iter().for_each(warn);
         self.exit()
     }
 

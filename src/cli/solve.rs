@@ -51,7 +51,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let finished = single::run(&instance, request, &mut |_| ControlFlow::Continue(()))?;
 
     let shown = finished.outcome.solution().map(|solution| Shown { instance: &instance, solution, projected: false });
-    let saved = args.out.as_deref().zip(shown).map(|(path, shown)| print_to(Some(path), |out| Ok(shown.write_plain(out)?)));
+    let saved =
+        args.out.as_deref().zip(shown).map(|(path, shown)| print_to(Some(path), |out| Ok(shown.write_plain(out)?)));
     if args.out.is_some() && shown.is_none() {
         warn("note: there is no solution to write");
     }

@@ -19,7 +19,9 @@ pub(super) enum Args {
 
 /// Check a solution against the definition of its problem
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  klarner verify board latin3d square.csv\n  echo 2 4 1 3 | klarner verify board queens -")]
+#[command(
+    after_help = "Examples:\n  klarner verify board latin3d square.csv\n  echo 2 4 1 3 | klarner verify board queens -"
+)]
 pub(super) struct BoardArgs {
     #[arg(help = PROBLEMS)]
     problem: Problem,

@@ -19,8 +19,11 @@ impl Matrix {
         let open: Vec<usize> = (0..model.items.len()).filter(|&item| residual.is_open(item)).collect();
         let mut column_of = vec![0; model.items.len()];
         (1..).zip(&open).for_each(|(column, &item)| column_of[item] = column);
-        let options: Vec<u32> =
-            (0..).zip(model.options.iter()).filter(|(_, entries)| residual.allows(entries)).map(|(option, _)| option).collect();
+        let options: Vec<u32> = (0..)
+            .zip(model.options.iter())
+            .filter(|(_, entries)| residual.allows(entries))
+            .map(|(option, _)| option)
+            .collect();
         let row = |&option: &u32| model.options[option as usize].iter().map(|entry| column_of[entry.item as usize]);
         let primary = open.partition_point(|&item| item < model.primary);
         Self { primary, secondary: open.len() - primary, rows: options.iter().map(row).collect(), options }

@@ -32,10 +32,14 @@ pub(crate) fn write(cnf: &Cnf, comments: &[String], out: &mut dyn Write) -> io::
 /// The numbers of variables and clauses that a `p cnf` line declares.
 fn header(line: usize, text: &str) -> Result<(u32, u128)> {
     let malformed = || Error::at_line(line, format!("expected 'p cnf VARIABLES CLAUSES', found {}", quote(text)));
-    let Some(("p", "cnf", variables, clauses)) = text.split_whitespace().collect_tuple() else { return Err(malformed()) };
+    let Some(("p", "cnf", variables, clauses)) = text.split_whitespace().collect_tuple() else {
+        return Err(malformed());
+    };
     let (Ok(variables), Ok(clauses)) = (variables.parse::<u128>(), clauses.parse()) else { return Err(malformed()) };
     if variables > MAX_VARIABLES.into() {
-        return Err(Error::too_large(format!("line {line}: {variables} variables are past the limit of {MAX_VARIABLES}")));
+        return Err(Error::too_large(format!(
+            "line {line}: {variables} variables are past the limit of {MAX_VARIABLES}"
+        )));
     }
     Ok((variables as u32, clauses))
 }
@@ -50,7 +54,10 @@ fn read_shown(line: usize, comment: &str, shown: &mut Option<Vec<(usize, u32)>>)
     };
     let shown = shown.get_or_insert_default();
     for word in numbers.iter().take_while(|&&word| word != "0") {
-        shown.push((line, word.parse().map_err(|_| Error::at_line(line, format!("{} is not a variable", quote(word))))?));
+        shown.push((
+            line,
+            word.parse().map_err(|_| Error::at_line(line, format!("{} is not a variable", quote(word))))?,
+        ));
     }
     Ok(())
 }
@@ -90,10 +97,18 @@ pub(crate) fn read(text: &str) -> Result<Cnf> {
     }
     if cnf.clauses.len() as u128 != declared {
         let found = cnf.clauses.len();
-        return Err(Error::at_line(header_line, format!("the header declares {declared} clauses, but the file has {found}")));
+        return Err(Error::at_line(
+            header_line,
+            format!("the header declares {declared} clauses, but the file has {found}"),
+        ));
     }
-    if let Some(&(line, variable)) = shown.iter().flatten().find(|&&(_, variable)| !(1..=cnf.variables).contains(&variable)) {
-        return Err(Error::at_line(line, format!("shown variable {variable} is not among the {} declared", cnf.variables)));
+    if let Some(&(line, variable)) =
+        shown.iter().flatten().find(|&&(_, variable)| !(1..=cnf.variables).contains(&variable))
+    {
+        return Err(Error::at_line(
+            line,
+            format!("shown variable {variable} is not among the {} declared", cnf.variables),
+        ));
     }
     cnf.shown = shown.map(|shown| shown.into_iter().map(|(_, variable)| variable).sorted_unstable().dedup().collect());
     Ok(cnf)

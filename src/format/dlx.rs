@@ -34,11 +34,18 @@ pub(crate) fn write(model: &Model, comments: &[String], out: &mut dyn Write) -> 
     // Colours only matter within an item, so each item can use the letters afresh.
     let palettes: Vec<Vec<u32>> = match keep_colours {
         true => Vec::new(),
-        false => model.columns().iter().map(|column| column.iter().map(|&(_, colour)| colour).filter(|&colour| colour != 0).unique().collect()).collect(),
+        false => model
+            .columns()
+            .iter()
+            .map(|column| column.iter().map(|&(_, colour)| colour).filter(|&colour| colour != 0).unique().collect())
+            .collect(),
     };
     if let Some(item) = palettes.iter().position(|palette| palette.len() > COLOUR_LETTERS.len()) {
         let limit = COLOUR_LETTERS.len();
-        return Err(Error::too_large(format!("item {} has over {limit} colours, the limit of DLX text", model.items[item])));
+        return Err(Error::too_large(format!(
+            "item {} has over {limit} colours, the limit of DLX text",
+            model.items[item]
+        )));
     }
     let entry = |&Entry { item, colour }: &Entry| {
         let name = &names[item as usize];
@@ -135,7 +142,11 @@ pub(crate) fn read(text: &str) -> Result<(Model, Vec<String>)> {
 
     let mut dropped = Vec::new();
     for (line, content) in lines {
-        let option: Vec<Entry> = content.split_whitespace().map(|word| reader.entry(line, word)).try_collect().map_err(|fault| Error::at_line(line, fault))?;
+        let option: Vec<Entry> = content
+            .split_whitespace()
+            .map(|word| reader.entry(line, word))
+            .try_collect()
+            .map_err(|fault| Error::at_line(line, fault))?;
         if option.iter().any(|entry| (entry.item as usize) < reader.model.primary) {
             reader.model.options.push(option);
         } else {

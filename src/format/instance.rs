@@ -14,14 +14,17 @@ fn has_dimacs_header(text: &str) -> bool {
 
 /// `name` decides only where the content does not.
 pub(crate) fn parse(text: &str, name: &Path) -> Result<Instance> {
-    let named = |extensions: &[&str]| name.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)));
+    let named = |extensions: &[&str]| {
+        name.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
+    };
     if has_dimacs_header(text) || named(&["cnf", "dimacs"]) {
         return Ok(Instance { subject: Subject::Formula(dimacs::read(text)?), warnings: Vec::new() });
     }
     let (model, warnings) = dlx::read(text)?;
     // Any line of words is a cover without options. Calling a stray file "unsat" would be a wrong no.
     if model.options.len() == 0 && !named(&["dlx"]) && !text.lines().any(dlx::is_comment) {
-        let line = text::numbered_lines(text).find(|(_, content)| !content.trim().is_empty()).map_or(1, |(line, _)| line);
+        let line =
+            text::numbered_lines(text).find(|(_, content)| !content.trim().is_empty()).map_or(1, |(line, _)| line);
         return Err(Error::at_line(line, "this is neither DIMACS (no 'p cnf' line) nor DLX (no options follow)"));
     }
     Ok(Instance { subject: Subject::Cover(model), warnings })

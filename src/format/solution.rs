@@ -21,7 +21,9 @@ pub(crate) fn write_cells(cells: &[Cell], out: &mut dyn Write) -> io::Result<()>
 
 /// The literal of each of `variables` under an assignment.
 fn literals(variables: Vec<u32>, true_variables: &[u32]) -> impl Iterator<Item = i64> {
-    variables.into_iter().map(|variable| i64::from(variable) * if true_variables.binary_search(&variable).is_ok() { 1 } else { -1 })
+    variables
+        .into_iter()
+        .map(|variable| i64::from(variable) * if true_variables.binary_search(&variable).is_ok() { 1 } else { -1 })
 }
 
 /// A solution with the instance that gives it meaning.
@@ -65,7 +67,12 @@ impl Shown<'_> {
         match puzzle.problem.shape() {
             Shape::Pairing => cells.iter().try_for_each(|pair| {
                 let (small, large, width) = (pair.row(), pair.column(), digits(4 * n));
-                writeln!(out, "{small:width$} {large:width$}   # sum {:width$}, difference {:width$}", large + small, large - small)
+                writeln!(
+                    out,
+                    "{small:width$} {large:width$}   # sum {:width$}, difference {:width$}",
+                    large + small,
+                    large - small
+                )
             }),
             _ if n > WIDEST_GRID => write_cells(cells, out),
             Shape::Board => cells.iter().try_for_each(|queen| {

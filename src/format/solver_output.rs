@@ -33,7 +33,8 @@ pub(crate) fn read(output: impl BufRead) -> Result<Answer> {
             }
             Some("v") => {
                 for word in words {
-                    let literal: i32 = word.parse().map_err(|_| Error::failed(format!("{} is not a literal", quote(word))))?;
+                    let literal: i32 =
+                        word.parse().map_err(|_| Error::failed(format!("{} is not a literal", quote(word))))?;
                     true_variables.extend(u32::try_from(literal).ok().filter(|&variable| variable > 0));
                 }
             }

@@ -69,7 +69,7 @@ pub(crate) fn build(definition: &dyn Definition, puzzle: &Puzzle, extras: Extras
     let lines_through = |cell: Cell| {
         let mut lines = definition.lines_through(n, cell);
         lines.extend(extra.get(&cell).into_iter().flatten());
-        for line in lines.iter_mut().filter(|line| !extras.implied && line.load == Load::ImpliedOne) {
+        for line in lines.iter_mut().filter(|line| !extras.implied && line.load == Load::Implied) {
             line.load = Load::AtMostOne;
         }
         lines

@@ -76,7 +76,8 @@ pub(crate) fn cubes(cnf: &Cnf, part: Option<Part>) -> Vec<Vec<i32>> {
     variables.sort_by_key(|&variable| Reverse(occurrences[variable as usize]));
     variables.truncate(SPLIT_BITS);
     let cube = |signs: u32| {
-        let literal = |(bit, &variable): (usize, &u32)| if signs >> bit & 1 == 1 { variable as i32 } else { -(variable as i32) };
+        let literal =
+            |(bit, &variable): (usize, &u32)| if signs >> bit & 1 == 1 { variable as i32 } else { -(variable as i32) };
         variables.iter().enumerate().map(literal).collect()
     };
     share((0..1 << variables.len()).map(cube), part)

@@ -39,7 +39,7 @@ impl Definition for Latin3d {
             let length = 1 + room(n, first, direction);
             let load = match grid::axes_moved(direction) {
                 1 => Load::ExactlyOne,
-                2 if length == n => Load::ImpliedOne,
+                2 if length == n => Load::Implied,
                 _ => Load::AtMostOne,
             };
             load.line(family, grid::cube_rank(n, first))

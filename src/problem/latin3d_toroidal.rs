@@ -22,7 +22,7 @@ impl Definition for Latin3dToroidal {
             // A line is named by its cell in the first slice that it crosses.
             let behind = (0..3).find(|&axis| direction[axis] != 0).map_or(0, |axis| cell[axis] - 1);
             let first = array::from_fn(|axis| (cell[axis] - 1 - behind * direction[axis]).rem_euclid(n) + 1);
-            let load = if grid::axes_moved(direction) == 1 { Load::ExactlyOne } else { Load::ImpliedOne };
+            let load = if grid::axes_moved(direction) == 1 { Load::ExactlyOne } else { Load::Implied };
             load.line(family, grid::cube_rank(n, first))
         };
         grid::CUBE_DIRECTIONS.map(line).to_vec()

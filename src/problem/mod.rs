@@ -90,7 +90,7 @@ impl Shape {
 pub(crate) enum Load {
     ExactlyOne,
     /// At most one by definition, and exactly one by a counting argument.
-    ImpliedOne,
+    Implied,
     AtMostOne,
 }
 

@@ -11,7 +11,9 @@ use crate::cell::Cell;
 pub(crate) enum Group {
     Trivial,
     /// Reverses the n columns that start at `first_column(n)`.
-    Mirror { first_column: fn(u32) -> u32 },
+    Mirror {
+        first_column: fn(u32) -> u32,
+    },
     /// The 8 symmetries of the square, or the 48 of the cube.
     Rigid,
     /// The rigid symmetries, each followed by any shift around the torus.

@@ -1,6 +1,6 @@
 //! n queens on a torus. There are only n diagonals each way, so each of them holds a queen.
 
-use super::Load::{ExactlyOne, ImpliedOne};
+use super::Load::{ExactlyOne, Implied};
 use super::{Definition, Group, Line, Shape, SymmetryBreak, grid};
 use crate::cell::Cell;
 
@@ -20,8 +20,8 @@ impl Definition for Toroidal {
         vec![
             ExactlyOne.line('r', row),
             ExactlyOne.line('c', column),
-            ImpliedOne.line('a', (row + column).rem_euclid(n.into())),
-            ImpliedOne.line('b', (column - row).rem_euclid(n.into())),
+            Implied.line('a', (row + column).rem_euclid(n.into())),
+            Implied.line('b', (column - row).rem_euclid(n.into())),
         ]
     }
 

@@ -65,7 +65,10 @@ impl Batch {
                     Decision::Skip(message) => Row { message, started: provenance::now(), ..row },
                     Decision::Run => {
                         let row = Row { started: provenance::now(), ..row };
-                        job::record(row, driver.run(job.request(folder.as_deref()), &mut |_| ControlFlow::Continue(()))?)?
+                        job::record(
+                            row,
+                            driver.run(job.request(folder.as_deref()), &mut |_| ControlFlow::Continue(()))?,
+                        )?
                     }
                 };
                 hold(&shared).record(row.clone())?;

@@ -2,8 +2,8 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, Write};
-use std::os::unix::process::CommandExt;
 use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -94,13 +94,21 @@ impl Driver {
         let (mut lifeline, output) = (child.stdin.take(), child.stdout.take());
         let (forward, messages) = mpsc::sync_channel(256);
         thread::Builder::new().spawn(move || {
-            let lines = output.into_iter().flat_map(|output| BufReader::new(output).split(b'\n').map_while(|line| line.ok()));
+            let lines =
+                output.into_iter().flat_map(|output| BufReader::new(output).split(b'\n').map_while(|line| line.ok()));
             lines.filter_map(|line| serde_json::from_slice(&line).ok()).try_for_each(|message| forward.send(message))
         })?;
         // A worker that cannot take its request is found out below.
         let _ = lifeline.as_mut().map(|pipe| pipe.write_all(&line));
 
-        let mut run = Run { ending: Ending::Interrupted, backend_used: None, split_id: None, wall_s: 0.0, cpu_s: 0.0, peak_bytes: None };
+        let mut run = Run {
+            ending: Ending::Interrupted,
+            backend_used: None,
+            split_id: None,
+            wall_s: 0.0,
+            cpu_s: 0.0,
+            peak_bytes: None,
+        };
         let ending = self.listen(&request, &messages, lifeline, observer, &mut run);
         run.wall_s = start.elapsed().as_secs_f64();
         os::kill_group(child.id());

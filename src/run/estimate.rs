@@ -79,7 +79,9 @@ fn with_part(request: &Request, part: Part) -> Request {
 fn sample(driver: &Driver, request: &Request, part: Part) -> Result<Sample> {
     let run = driver.run(with_part(request, part), &mut |_| ControlFlow::Continue(()))?;
     let (search_share, count) = match run.ending {
-        Ending::Answered { outcome, .. } => (outcome.solve_s / run.wall_s, outcome.count().and_then(|count| count.parse().ok())),
+        Ending::Answered { outcome, .. } => {
+            (outcome.solve_s / run.wall_s, outcome.count().and_then(|count| count.parse().ok()))
+        }
         Ending::Timeout => (1.0, None),
         Ending::Failed(error) => return Err(error),
         Ending::Memout => return Err(Error::too_large(format!("part {part} ran out of memory"))),
@@ -105,7 +107,13 @@ fn choose_parts(driver: &Driver, request: &Request, subproblems: u64, random: &m
 }
 
 /// `request` is for a count of the whole of `instance`.
-pub(crate) fn estimate(driver: &Driver, instance: &Instance, request: &Request, effort: &Effort, tick: &dyn Fn()) -> Result<Estimate> {
+pub(crate) fn estimate(
+    driver: &Driver,
+    instance: &Instance,
+    request: &Request,
+    effort: &Effort,
+    tick: &dyn Fn(),
+) -> Result<Estimate> {
     let mut random = ChaCha8Rng::seed_from_u64(request.settings.seed);
     let of = match effort.parts {
         Some(of) => Part::new(0, of)?.of,
@@ -139,6 +147,8 @@ pub(crate) fn estimate(driver: &Driver, instance: &Instance, request: &Request, 
         set_up_s: samples.iter().map(|sample| sample.set_up_s).sum::<f64>() / samples.len() as f64,
         peak_mib: samples.iter().map(|sample| sample.peak_bytes).max().unwrap_or(0) as f64 / MIB,
         // A sample without a solution says nothing about how many the other parts hold.
-        solutions: counts.map(|counts| total(&counts, of)).filter(|range| range.estimate > 0.0 || samples.len() as u64 == of),
+        solutions: counts
+            .map(|counts| total(&counts, of))
+            .filter(|range| range.estimate > 0.0 || samples.len() as u64 == of),
     })
 }

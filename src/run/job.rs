@@ -61,8 +61,12 @@ impl Recipe {
                 (row.given, row.blocked) = (cell_list(&puzzle.given), cell_list(&puzzle.blocked));
                 row.instance_sha256 = digest::of_bytes(format!("{puzzle}\n{}\n{}\n", row.given, row.blocked));
             }
-            Source::File { path, sha256 } => (row.file, row.instance_sha256) = (path.display().to_string(), sha256.clone()),
-            Source::Text { path, text } => (row.file, row.instance_sha256) = (path.display().to_string(), digest::of_bytes(text)),
+            Source::File { path, sha256 } => {
+                (row.file, row.instance_sha256) = (path.display().to_string(), sha256.clone())
+            }
+            Source::Text { path, text } => {
+                (row.file, row.instance_sha256) = (path.display().to_string(), digest::of_bytes(text))
+            }
         }
         Self { request, row }
     }
@@ -84,7 +88,11 @@ pub(crate) struct Job {
 impl Job {
     pub(crate) fn request(&self, save_in: Option<&Path>) -> Request {
         let request = self.recipe.request.clone();
-        Request { settings: Settings { part: self.part, ..request.settings }, save_in: save_in.map(Path::to_owned), ..request }
+        Request {
+            settings: Settings { part: self.part, ..request.settings },
+            save_in: save_in.map(Path::to_owned),
+            ..request
+        }
     }
 
     /// The row of this job before it has run.
@@ -112,8 +120,14 @@ impl fmt::Display for Job {
 
 fn record_answer(row: &mut Row, outcome: Outcome) -> Result<()> {
     (row.status, row.evidence, row.backend_used) = (outcome.status, outcome.evidence, outcome.backend_used);
-    row.count = outcome.count.filter(|_| row.mode == Mode::Count).map(|count| count.parse()).transpose().map_err(crate::Error::failed)?;
-    (row.encode_s, row.solve_s, row.check_s) = (Some(outcome.stats.encode_s), Some(outcome.solve_s), Some(outcome.check_s));
+    row.count = outcome
+        .count
+        .filter(|_| row.mode == Mode::Count)
+        .map(|count| count.parse())
+        .transpose()
+        .map_err(crate::Error::failed)?;
+    (row.encode_s, row.solve_s, row.check_s) =
+        (Some(outcome.stats.encode_s), Some(outcome.solve_s), Some(outcome.check_s));
     row.nodes = outcome.stats.nodes;
     row.details = outcome.stats.details.iter().map(|(name, value)| format!("{name}={value}")).join(" ");
     row.message = outcome.notes.join("; ");
@@ -125,7 +139,8 @@ fn record_answer(row: &mut Row, outcome: Outcome) -> Result<()> {
 
 /// Fills in what `run` found.
 pub(super) fn record(mut row: Row, run: Run) -> Result<Row> {
-    (row.wall_s, row.cpu_s, row.peak_mib) = (Some(run.wall_s), Some(run.cpu_s), run.peak_bytes.map(|bytes| bytes as f64 / MIB));
+    (row.wall_s, row.cpu_s, row.peak_mib) =
+        (Some(run.wall_s), Some(run.cpu_s), run.peak_bytes.map(|bytes| bytes as f64 / MIB));
     row.backend_used = run.backend_used.unwrap_or_default();
     row.split_id = run.split_id.unwrap_or(row.split_id);
     row.reason = match run.ending {

@@ -64,7 +64,9 @@ fn copy_solutions(input: &Path, contents: &Contents, out: &Path, warnings: &mut 
         }
         absent += usize::from(!to.exists());
     }
-    warnings.extend((absent > 0).then(|| format!("{}: {absent} of its saved solutions are not beside it", input.display())));
+    warnings.extend(
+        (absent > 0).then(|| format!("{}: {absent} of its saved solutions are not beside it", input.display())),
+    );
     Ok(())
 }
 
@@ -74,7 +76,8 @@ pub(crate) fn merge(inputs: &[PathBuf], out: &Path) -> Result<Merged> {
     guard.as_ref().map(|file| ledger::lock(file, out)).transpose().in_file(out)?;
     let earlier = Some(out).filter(|_| guard.is_some() && !inputs.iter().any(|input| is_same_file(input, out)));
     let paths = inputs.iter().map(PathBuf::as_path).chain(earlier);
-    let ledgers: Vec<(&Path, Contents)> = paths.map(|path| ledger::read(path).map(|contents| (path, contents))).try_collect()?;
+    let ledgers: Vec<(&Path, Contents)> =
+        paths.map(|path| ledger::read(path).map(|contents| (path, contents))).try_collect()?;
     let answers = totals::answers(ledgers.iter().flat_map(|(_, contents)| &contents.rows))?;
 
     let (mut rows, mut warnings) = (Vec::new(), Vec::new());
@@ -87,7 +90,11 @@ pub(crate) fn merge(inputs: &[PathBuf], out: &Path) -> Result<Merged> {
             warnings.push(dropped + "are not copied");
         }
         if Some(path) == earlier && !contents.rows.is_empty() {
-            warnings.push(format!("{}: the {} rows that it already has are merged too", out.display(), contents.rows.len()));
+            warnings.push(format!(
+                "{}: the {} rows that it already has are merged too",
+                out.display(),
+                contents.rows.len()
+            ));
         }
         if !out.exists() || out.is_file() {
             copy_solutions(path, &contents, out, &mut warnings)?;

@@ -33,8 +33,11 @@ impl Disjoint {
     pub(super) fn among(finished: &BTreeSet<Part>) -> Self {
         let levels: BTreeSet<u64> = finished.iter().map(|part| part.of).collect();
         let common = levels.iter().try_fold(1, |common, &of| lcm(common, of));
-        let choices = levels.iter().copied().chain(common).unique().map(|finest| Self::dividing(finished, &levels, finest));
-        let more = |best: Self, other: Self| if other.share() > best.share() || other.is_whole() && !best.is_whole() { other } else { best };
+        let choices =
+            levels.iter().copied().chain(common).unique().map(|finest| Self::dividing(finished, &levels, finest));
+        let more = |best: Self, other: Self| {
+            if other.share() > best.share() || other.is_whole() && !best.is_whole() { other } else { best }
+        };
         choices.fold(Self { finest: 1, ..Self::default() }, more)
     }
 
@@ -42,7 +45,8 @@ impl Disjoint {
         let mut chosen = Self { finest, ..Self::default() };
         for &of in levels.iter().filter(|&&of| finest.is_multiple_of(of)) {
             let overlaps = chosen.overlap_test(of);
-            let free: BTreeSet<u64> = finished.iter().filter(|part| part.of == of && !overlaps(part.index)).map(|part| part.index).collect();
+            let free: BTreeSet<u64> =
+                finished.iter().filter(|part| part.of == of && !overlaps(part.index)).map(|part| part.index).collect();
             chosen.covered += free.len() as u64 * (finest / of);
             chosen.levels.insert(of, free);
         }
@@ -74,8 +78,10 @@ impl Disjoint {
     /// The first parts that would complete these, as coarse as they can be. `coarsest` is used if we have none.
     pub(super) fn missing(&self, coarsest: u64) -> Vec<Part> {
         let used = self.levels.iter().filter(|(_, indices)| !indices.is_empty()).map(|(&of, _)| of);
-        let start = Some(coarsest).filter(|&of| self.covered == 0 || used.clone().all(|level| level.is_multiple_of(of)));
-        let steps = start.into_iter().chain(used).scan(1, |common, of| lcm(*common, of).inspect(|&next| *common = next));
+        let start =
+            Some(coarsest).filter(|&of| self.covered == 0 || used.clone().all(|level| level.is_multiple_of(of)));
+        let steps =
+            start.into_iter().chain(used).scan(1, |common, of| lcm(*common, of).inspect(|&next| *common = next));
         let steps = steps.dedup().map(|of| (of, self.overlap_test(of))).collect_vec();
         let mut missing = Vec::new();
         self.find_missing(Part::WHOLE, &steps, &mut missing);
@@ -85,7 +91,9 @@ impl Disjoint {
     fn find_missing(&self, parent: Part, steps: &[(u64, impl Fn(u64) -> bool)], missing: &mut Vec<Part>) {
         let Some(((of, overlaps), finer)) = steps.split_first() else { return };
         for part in (parent.index..*of).step_by(parent.of as usize).map(|index| Part { index, of: *of }) {
-            let holds = |(&level, indices): (&u64, &BTreeSet<u64>)| of.is_multiple_of(level) && indices.contains(&part.within(level).index);
+            let holds = |(&level, indices): (&u64, &BTreeSet<u64>)| {
+                of.is_multiple_of(level) && indices.contains(&part.within(level).index)
+            };
             if missing.len() == NAMED {
                 return;
             } else if !overlaps(part.index) {

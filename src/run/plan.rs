@@ -40,7 +40,9 @@ impl FromStr for Ranges {
             let ends = ["..=", "..", "-"].iter().find_map(|dots| piece.split_once(dots)).unwrap_or((piece, piece));
             match (ends.0.trim().parse::<u64>(), ends.1.trim().parse::<u64>()) {
                 (Ok(low), Ok(high)) if low <= high => Ok(low..=high),
-                (Ok(low), Ok(high)) => Err(Error::usage(format!("{low}..{high} runs backwards; did you mean {high}..{low}?"))),
+                (Ok(low), Ok(high)) => {
+                    Err(Error::usage(format!("{low}..{high} runs backwards; did you mean {high}..{low}?")))
+                }
                 _ => Err(Error::usage(format!("{} is not a number or a range such as 1..12", text::quote(piece)))),
             }
         };
@@ -58,7 +60,10 @@ impl FromStr for Ranges {
 pub(crate) enum Family {
     Problem(Problem),
     /// Users' files. Each `{n}` in the pattern stands for n.
-    Files { pattern: String, name: String },
+    Files {
+        pattern: String,
+        name: String,
+    },
 }
 
 /// The files of given queens and blocked cells, and how to read them.
@@ -139,7 +144,8 @@ impl Grid {
             let amos = if backend::reads_cnf(backend) { self.amos.clone() } else { vec![Amo::default()] };
             for (amo, &symmetry, &implied, &seed) in iproduct!(amos, &self.symmetries, &self.implieds, &self.seeds) {
                 let (backend, solver, part) = (backend.clone(), solver.clone(), self.parts.first().copied().flatten());
-                let settings = Settings { backend, solver, amo, symmetry, implied, seed, part, ..self.settings.clone() };
+                let settings =
+                    Settings { backend, solver, amo, symmetry, implied, seed, part, ..self.settings.clone() };
                 search::check_request(self.mode, &settings)?;
                 variants.push((settings, version.clone()));
             }

@@ -17,9 +17,15 @@ use crate::settings::{Mode, Settings};
 pub(crate) enum Source {
     Puzzle(Puzzle),
     /// A file that the worker reads again. It must still have this digest.
-    File { path: PathBuf, sha256: String },
+    File {
+        path: PathBuf,
+        sha256: String,
+    },
     /// The text of something that can be read only once, such as standard input.
-    Text { path: PathBuf, text: String },
+    Text {
+        path: PathBuf,
+        text: String,
+    },
 }
 
 impl Source {
@@ -81,7 +87,10 @@ impl Request {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Ending {
     /// `saved` is the solution's file, relative to the request's folder.
-    Answered { outcome: Box<Outcome>, saved: Option<String> },
+    Answered {
+        outcome: Box<Outcome>,
+        saved: Option<String>,
+    },
     Failed(Error),
     Timeout,
     Memout,

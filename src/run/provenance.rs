@@ -13,7 +13,7 @@ use crate::error::{Error, InFile, Result};
 pub(super) const BUILD: &str = env!("KLARNER_BUILD");
 
 pub(super) static CPU_MODEL: LazyLock<String> = LazyLock::new(|| {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return std::env::consts::ARCH.into() };
     system.refresh_cpu_list(CpuRefreshKind::nothing());
     system.cpus().first().map_or(std::env::consts::ARCH, |cpu| cpu.brand().trim()).to_owned()
 });

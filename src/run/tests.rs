@@ -1,1 +1,1 @@
-
+//! Tests of the arithmetic behind totals and estimates.

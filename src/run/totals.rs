@@ -62,7 +62,8 @@ fn strength(evidence: Option<Evidence>) -> u8 {
 impl<'a> Claim<'a> {
     /// The sum of disjoint `rows`, which may or may not cover everything in question.
     fn of(rows: Vec<&'a Row>, covers: bool) -> Self {
-        let least = rows.iter().map(|row| row.count.clone().unwrap_or(u8::from(row.status == Status::Sat).into())).sum();
+        let least =
+            rows.iter().map(|row| row.count.clone().unwrap_or(u8::from(row.status == Status::Sat).into())).sum();
         let is_exact = covers && rows.iter().all(|row| row.count.is_some() || row.status == Status::Unsat);
         Self { rows, least, is_exact }
     }
@@ -103,7 +104,9 @@ fn require_agreement(claims: &[Claim], about: impl Fn() -> String) -> Result<()>
     let most = claims.iter().max_by_key(|claim| &claim.least);
     let fewest = claims.iter().filter(|claim| claim.is_exact).min_by_key(|claim| &claim.least);
     match most.zip(fewest).filter(|(most, fewest)| most.least > fewest.least) {
-        Some((most, fewest)) => Err(Error::failed(format!("conflicting answers for {}: {fewest}, but {most}", about()))),
+        Some((most, fewest)) => {
+            Err(Error::failed(format!("conflicting answers for {}: {fewest}, but {most}", about())))
+        }
         None => Ok(()),
     }
 }
@@ -114,7 +117,9 @@ fn finished_parts<'a>(instance: &InstanceId, rows: &[&'a Row]) -> Result<BTreeMa
     for (part, &row) in rows.iter().filter(|row| row.is_answer()).filter_map(|row| Some((row.share()?, row))) {
         claims.entry(part).or_default().push(Claim::of(vec![row], true));
     }
-    let best = |claims: &[Claim<'a>]| claims.iter().rev().max_by_key(|claim| (claim.is_exact, strength(claim.evidence()))).map(|claim| claim.rows[0]);
+    let best = |claims: &[Claim<'a>]| {
+        claims.iter().rev().max_by_key(|claim| (claim.is_exact, strength(claim.evidence()))).map(|claim| claim.rows[0])
+    };
     let best: BTreeMap<Part, &Row> = claims.iter().filter_map(|(&part, claims)| Some((part, best(claims)?))).collect();
     let levels: BTreeSet<u64> = best.keys().map(|part| part.of).collect();
     for [&coarse, &fine] in levels.iter().array_combinations().filter(|&[&coarse, &fine]| fine.is_multiple_of(coarse)) {
@@ -130,14 +135,16 @@ fn finished_parts<'a>(instance: &InstanceId, rows: &[&'a Row]) -> Result<BTreeMa
 
 fn answer(instance: InstanceId, rows: &[&Row]) -> Result<Answer> {
     let (whole, split): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.share().is_none());
-    let mut claims = whole.into_iter().filter(|row| row.is_answer()).map(|row| Claim::of(vec![row], true)).collect_vec();
+    let mut claims =
+        whole.into_iter().filter(|row| row.is_answer()).map(|row| Claim::of(vec![row], true)).collect_vec();
     let mut unfinished = Vec::new();
     let partitions = split.into_iter().filter(|row| !row.split_id.is_empty()).into_group_map_by(|row| &row.split_id);
     for (split_id, rows) in partitions.into_iter().sorted_by_key(|&(split_id, _)| split_id) {
         let finished = finished_parts(&instance, &rows)?;
         let is_counted = |(_, row): &(&Part, &&Row)| row.count.is_some() || row.status == Status::Unsat;
         let chosen = Disjoint::among(&finished.iter().filter(is_counted).map(|(&part, _)| part).collect());
-        claims.extend(finished.values().filter(|row| row.status == Status::Sat).map(|&row| Claim::of(vec![row], false)));
+        claims
+            .extend(finished.values().filter(|row| row.status == Status::Sat).map(|&row| Claim::of(vec![row], false)));
         claims.push(Claim::of(chosen.parts().map(|part| finished[&part]).collect(), chosen.is_whole()));
         if !chosen.is_whole() {
             let missing = chosen.missing(rows.iter().filter_map(|row| row.parts).min().unwrap_or(1));
@@ -153,7 +160,9 @@ fn answer(instance: InstanceId, rows: &[&Row]) -> Result<Answer> {
     unfinished.retain(|&(wants_count, _)| count.is_none() && (wants_count || best.is_none()));
     let best_rows = best.map_or(&[][..], |claim| &claim.rows);
     let mut figures: Vec<(String, u128)> = Vec::new();
-    for (name, value) in best_rows.iter().filter(|_| best.is_some_and(|claim| claim.is_exact)).flat_map(|row| row.figures()) {
+    for (name, value) in
+        best_rows.iter().filter(|_| best.is_some_and(|claim| claim.is_exact)).flat_map(|row| row.figures())
+    {
         match figures.iter_mut().find(|(known, _)| known == name) {
             Some((_, sum)) => *sum = sum.saturating_add(value),
             None => figures.push((name.into(), value)),
@@ -164,7 +173,11 @@ fn answer(instance: InstanceId, rows: &[&Row]) -> Result<Answer> {
         status: best.map_or(Status::Unknown, Claim::status),
         count,
         evidence: best.and_then(Claim::evidence),
-        backend: best_rows.iter().map(|row| if row.backend_used.is_empty() { &row.backend } else { &row.backend_used }).unique().join("+"),
+        backend: best_rows
+            .iter()
+            .map(|row| if row.backend_used.is_empty() { &row.backend } else { &row.backend_used })
+            .unique()
+            .join("+"),
         figures,
         cpu_s: best_rows.iter().filter_map(|row| row.cpu_s).fold(0.0, |sum, seconds| sum + seconds),
         unfinished: unfinished.into_iter().map(|(_, partition)| partition).collect(),

@@ -12,7 +12,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 
 /// This process and then its descendants, each with its resident bytes.
 fn family() -> Vec<(Pid, u64)> {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return Vec::new() };
     let wanted = ProcessRefreshKind::nothing().with_memory().without_tasks();
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
     let mut children: HashMap<Pid, Vec<(Pid, u64)>> = HashMap::new();
@@ -38,7 +38,7 @@ pub(super) fn resident_bytes() -> u64 {
 pub(super) fn end_descendants() {
     let start = Instant::now();
     while os::reap_children() && start.elapsed() < PATIENCE {
-        family()[1..].iter().for_each(|(pid, _)| os::kill(pid.as_u32()));
+        family().iter().skip(1).for_each(|(pid, _)| os::kill(pid.as_u32()));
         std::thread::sleep(Duration::from_millis(1));
     }
 }

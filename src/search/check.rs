@@ -22,7 +22,9 @@ pub fn verify(instance: &Instance, solution: &Solution) -> Result<()> {
         (Subject::Puzzle(Puzzle { problem, n, given, blocked }), Solution::Cells(cells)) => {
             board::check(*problem, *n, cells, given, blocked).map_err(Error::failed)
         }
-        (Subject::Cover(model), Solution::Options(options)) => files::check_cover(model, options).map_err(Error::failed),
+        (Subject::Cover(model), Solution::Options(options)) => {
+            files::check_cover(model, options).map_err(Error::failed)
+        }
         (Subject::Formula(cnf), Solution::TrueVariables(variables)) => {
             files::check_assignment(cnf, variables).map_err(Error::failed)
         }

@@ -79,6 +79,9 @@ impl Draft {
         let proof = BufReader::with_capacity(1 << 20, File::open(&self.path)?);
         lrat::check(export.cnf.clauses.iter(), proof)
             .map_err(|rejection| Error::failed(format!("the solver's proof was rejected: {rejection}")))?;
-        Ok(Certificate { cnf_sha256: digest::of_output(|out| export.write(out))?, proof_sha256: digest::of_file(&self.path)? })
+        Ok(Certificate {
+            cnf_sha256: digest::of_output(|out| export.write(out))?,
+            proof_sha256: digest::of_file(&self.path)?,
+        })
     }
 }

@@ -20,7 +20,10 @@ const NO_SEARCH: &str = "verifier";
 /// News from a search that is under way.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Event {
-    Trying { backend: String, split_id: Option<String> },
+    Trying {
+        backend: String,
+        split_id: Option<String>,
+    },
     /// The next solution of a listing.
     Found(Solution),
 }
@@ -108,7 +111,8 @@ fn try_in_turn(task: &Task, observer: &mut Observer) -> Result<Outcome> {
 fn checked(backend: &dyn Backend, task: &Task, mut solution: Solution, check_s: &mut f64) -> Result<Solution> {
     let start = Instant::now();
     solution.sort();
-    verify(task.instance, &solution).map_err(|fault| fault.within(format!("{} gave a false solution", backend.name())))?;
+    verify(task.instance, &solution)
+        .map_err(|fault| fault.within(format!("{} gave a false solution", backend.name())))?;
     *check_s += start.elapsed().as_secs_f64();
     Ok(solution)
 }

@@ -26,7 +26,8 @@ impl<'a> Formula<'a> {
     pub(super) fn of(task: &Task<'a>) -> Result<Self> {
         if let Subject::Formula(cnf) = &task.instance.subject {
             let occurrences = cnf.occurrences();
-            let (used, unused) = cnf.shown_variables().iter().partition(|&&variable| occurrences[variable as usize] > 0);
+            let (used, unused) =
+                cnf.shown_variables().iter().partition(|&&variable| occurrences[variable as usize] > 0);
             return Ok(Self { cnf: Cow::Borrowed(cnf), view: None, used, unused });
         }
         let view = task.view()?;
@@ -45,7 +46,8 @@ impl<'a> Formula<'a> {
 
     /// A clause that rules out this model's solution and no other.
     pub(super) fn blocking_clause(&self, model: &[u32]) -> Vec<i32> {
-        let opposite = |&variable: &u32| if model.binary_search(&variable).is_ok() { -(variable as i32) } else { variable as i32 };
+        let opposite =
+            |&variable: &u32| if model.binary_search(&variable).is_ok() { -(variable as i32) } else { variable as i32 };
         match &self.view {
             // No cover contains another, so it is enough to forbid the chosen options together.
             Some(view) => option_variables(view, model).iter().map(opposite).collect(),
@@ -58,7 +60,8 @@ impl<'a> Formula<'a> {
         if let Some(view) = &self.view {
             return visit(view.solution(option_variables(view, model).iter().map(|variable| variable - 1)));
         }
-        let fixed: Vec<u32> = model.iter().copied().filter(|variable| self.unused.binary_search(variable).is_err()).collect();
+        let fixed: Vec<u32> =
+            model.iter().copied().filter(|variable| self.unused.binary_search(variable).is_err()).collect();
         let mut is_true = vec![false; self.unused.len()];
         loop {
             let extra = self.unused.iter().zip(&is_true).filter(|&(_, &value)| value).map(|(&variable, _)| variable);

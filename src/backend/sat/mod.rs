@@ -52,9 +52,15 @@ pub(super) struct Sat {
     engine: Engine,
 }
 
-pub(super) const VARISAT: Sat = Sat { name: Cow::Borrowed("varisat"), engine: Engine::Linked { run: varisat::run, version: || "varisat 0.2.2".into() } };
+pub(super) const VARISAT: Sat = Sat {
+    name: Cow::Borrowed("varisat"),
+    engine: Engine::Linked { run: varisat::run, version: || "varisat 0.2.2".into() },
+};
 #[cfg(feature = "cadical")]
-pub(super) const CADICAL: Sat = Sat { name: Cow::Borrowed("cadical"), engine: Engine::Linked { run: cadical::run, version: cadical_sys::CaDiCal::signature } };
+pub(super) const CADICAL: Sat = Sat {
+    name: Cow::Borrowed("cadical"),
+    engine: Engine::Linked { run: cadical::run, version: cadical_sys::CaDiCal::signature },
+};
 
 pub(super) fn outside(name: &str, command: &str) -> Result<Sat> {
     Ok(Sat { name: Cow::Owned(name.into()), engine: Engine::Command(solver_words(command)?) })

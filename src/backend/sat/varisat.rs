@@ -31,7 +31,8 @@ impl Solver for ::varisat::Solver<'_> {
             return Ok(Reply::Unsat);
         }
         let model = self.model().ok_or_else(|| broke("no model after sat"))?;
-        let mut model: Vec<u32> = model.iter().filter(|lit| lit.is_positive()).map(|lit| lit.to_dimacs() as u32).collect();
+        let mut model: Vec<u32> =
+            model.iter().filter(|lit| lit.is_positive()).map(|lit| lit.to_dimacs() as u32).collect();
         model.sort_unstable();
         Ok(Reply::Model(model))
     }

@@ -87,7 +87,9 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let ran = batch.run(&driver, &jobs, spec.jobs.unwrap_or(1).into(), &|job, row| {
         bar.inc(1);
         match row {
-            Some(row) if row.reason == Reason::Error => bar.suspend(|| warn(format_args!("error: {job}: {}", row.message))),
+            Some(row) if row.reason == Reason::Error => {
+                bar.suspend(|| warn(format_args!("error: {job}: {}", row.message)))
+            }
             Some(row) => bar.set_message(format!("{job}: {}, {}", row.status, row.reason)),
             None => {}
         }
@@ -95,7 +97,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     bar.finish_and_clear();
     ran?;
     let new_rows = &batch.rows[earlier..];
-    let refusals = new_rows.iter().filter(|row| row.reason == Reason::Unsupported).unique_by(|row| (&row.problem, &row.backend));
+    let refusals =
+        new_rows.iter().filter(|row| row.reason == Reason::Unsupported).unique_by(|row| (&row.problem, &row.backend));
     warn_all(&refusals.map(|row| row.message.clone()).collect_vec());
     summarise(&jobs, &batch.rows, new_rows)?;
     if let Some(signal) = driver.signal() {

@@ -50,17 +50,24 @@ fn arguments(flag: &str, value: &Value, folder: &Path) -> Result<Vec<String>> {
     if !flags.contains(&flag) {
         return Err(Error::unknown_name("key", flag, &flags));
     }
-    let is_switch = command.get_arguments().any(|argument| argument.get_long() == Some(flag) && !argument.get_action().takes_values());
+    let is_switch = command
+        .get_arguments()
+        .any(|argument| argument.get_long() == Some(flag) && !argument.get_action().takes_values());
     let each = |values: Vec<String>| values.iter().map(|value| format!("--{flag}={value}")).collect();
     Ok(match (flag, value) {
         (_, Value::Boolean(on)) if is_switch => on.then(|| format!("--{flag}")).into_iter().collect(),
         _ if is_switch => return Err(Error::input("expected true or false")),
         ("problems", _) => words(value)?,
-        ("solver", Value::Table(solvers)) => {
-            each(solvers.iter().map(|(name, command)| words(command).map(|words| format!("{name}={}", words.join(" ")))).try_collect()?)
-        }
+        ("solver", Value::Table(solvers)) => each(
+            solvers
+                .iter()
+                .map(|(name, command)| words(command).map(|words| format!("{name}={}", words.join(" "))))
+                .try_collect()?,
+        ),
         ("solver", _) => each(words(value)?),
-        _ if PATHS.contains(&flag) => each(words(value)?.iter().map(|path| folder.join(path).display().to_string()).collect()),
+        _ if PATHS.contains(&flag) => {
+            each(words(value)?.iter().map(|path| folder.join(path).display().to_string()).collect())
+        }
         _ => each(vec![words(value)?.join(",")]),
     })
 }
@@ -68,8 +75,7 @@ fn arguments(flag: &str, value: &Value, folder: &Path) -> Result<Vec<String>> {
 fn spec(table: &Table, folder: &Path) -> Result<Spec> {
     let of_key = |(key, value): (&String, &Value)| arguments(key, value, folder).map_err(|error| error.within(key));
     let arguments: Vec<String> = table.iter().map(of_key).flatten_ok().try_collect()?;
-    let spec = Spec::try_parse_from(arguments).map_err(|error| one_line(&error))?;
-    Ok(spec)
+    Spec::try_parse_from(arguments).map_err(|error| one_line(&error))
 }
 
 fn by_flag(table: Table) -> Result<Table> {
@@ -98,10 +104,15 @@ fn parse(text: &str, folder: &Path) -> Result<Vec<Spec>> {
         if let Some(key) = table.keys().find(|key| TOP_ONLY.contains(&key.as_str())) {
             return Err(Error::input(format!("{key} belongs at the top, above the first [[sweep]]")));
         }
-        top.iter().for_each(|(key, value)| drop(table.entry(key).or_insert_with(|| value.clone())));
+        for (key, value) in &top {
+            table.entry(key).or_insert_with(|| value.clone());
+        }
         spec(&table, folder)
     };
-    (1..).zip(blocks).map(|(number, block)| of_block(block).map_err(|error| error.within(format!("block {number}")))).collect()
+    (1..)
+        .zip(blocks)
+        .map(|(number, block)| of_block(block).map_err(|error| error.within(format!("block {number}"))))
+        .collect()
 }
 
 /// One set of options for each `[[sweep]]` block, with the keys at the top as their defaults.

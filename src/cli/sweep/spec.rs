@@ -94,7 +94,11 @@ impl Spec {
     pub(super) fn or(self, other: Self) -> Self {
         let names_nothing = self.problems.is_empty() && self.files.is_empty();
         let (problems, files) = if names_nothing { (other.problems, other.files) } else { (self.problems, self.files) };
-        let (split, part) = if self.split.is_none() && self.part.is_empty() { (other.split, other.part) } else { (self.split, self.part) };
+        let (split, part) = if self.split.is_none() && self.part.is_empty() {
+            (other.split, other.part)
+        } else {
+            (self.split, self.part)
+        };
         let (reading, other_reading) = (self.cells.reading, other.cells.reading);
         Self {
             problems,
@@ -118,11 +122,17 @@ impl Spec {
             orbits: self.orbits || other.orbits,
             certify: self.certify || other.certify,
             skip_after_timeout: self.skip_after_timeout || other.skip_after_timeout,
-            limits: LimitArgs { timeout: self.limits.timeout.or(other.limits.timeout), memory: self.limits.memory.or(other.limits.memory) },
+            limits: LimitArgs {
+                timeout: self.limits.timeout.or(other.limits.timeout),
+                memory: self.limits.memory.or(other.limits.memory),
+            },
             cells: CellArgs {
                 given: self.cells.given.or(other.cells.given),
                 blocked: self.cells.blocked.or(other.cells.blocked),
-                reading: BoardReading { base: reading.base.or(other_reading.base), layout: reading.layout.or(other_reading.layout) },
+                reading: BoardReading {
+                    base: reading.base.or(other_reading.base),
+                    layout: reading.layout.or(other_reading.layout),
+                },
             },
         }
     }
@@ -135,7 +145,9 @@ impl Spec {
         match (pattern.contains("{n}"), sizes) {
             (true, 0) => Err(Error::usage(format!("{pattern} needs --n, as in --n 4..20"))),
             (false, 2) => Err(Error::usage(format!("{pattern} has no {{n}}, so every n would run the same file"))),
-            _ if !self.cells.files().is_empty() => Err(Error::usage("--given and --blocked go with problems, not with files")),
+            _ if !self.cells.files().is_empty() => {
+                Err(Error::usage("--given and --blocked go with problems, not with files"))
+            }
             _ => Ok(Family::Files { pattern: pattern.into(), name }),
         }
     }
@@ -145,7 +157,8 @@ impl Spec {
             Err(_) if name == "-" || Path::new(name).is_file() => self.file_family(name),
             problem => problem.map(Family::Problem),
         });
-        let families: Vec<Family> = named.chain(self.files.iter().unique().map(|pattern| self.file_family(pattern))).try_collect()?;
+        let families: Vec<Family> =
+            named.chain(self.files.iter().unique().map(|pattern| self.file_family(pattern))).try_collect()?;
         let is_file = |family: &Family| matches!(family, Family::Files { .. });
         match () {
             _ if families.is_empty() => Err(Error::usage("name the problems to sweep, or pass --files or --plan")),
@@ -159,15 +172,23 @@ impl Spec {
     fn backends(&self) -> Result<Vec<(String, Option<String>)>> {
         let solvers = self.solver.iter().map(|solver| solver.name.clone()).collect();
         let names = or_list(or_list(self.backend.clone(), solvers), vec![AUTO.into()]);
-        names.iter().map(|name| name.trim()).unique().map(|name| Ok((name.into(), command_of(name, &self.solver)?))).collect()
+        names
+            .iter()
+            .map(|name| name.trim())
+            .unique()
+            .map(|name| Ok((name.into(), command_of(name, &self.solver)?)))
+            .collect()
     }
 
     pub(super) fn grid(&self) -> Result<Grid> {
         if self.mode == Some(Mode::List) {
             return Err(Error::usage("a sweep's mode is solve or count"));
         }
-        let sizes: Vec<_> = self.n.iter().flat_map(Ranges::values).map(|n| options::size(&n.to_string()).map(Some)).try_collect()?;
-        let switches = |switches: &[Switch]| or_list(switches.iter().unique().map(|&switch| Some(switch.into())).collect(), vec![None]);
+        let sizes: Vec<_> =
+            self.n.iter().flat_map(Ranges::values).map(|n| options::size(&n.to_string()).map(Some)).try_collect()?;
+        let switches = |switches: &[Switch]| {
+            or_list(switches.iter().unique().map(|&switch| Some(switch.into())).collect(), vec![None])
+        };
         let threads = self.threads.unwrap_or(1).into();
         Ok(Grid {
             families: self.families()?,

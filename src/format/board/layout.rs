@@ -108,7 +108,10 @@ fn cell_point(record: &Record, dimensions: usize) -> Result<Point> {
         }
         _ => {
             let found = filled(record).count();
-            Err(Error::at_line(record.line, format!("expected the {dimensions} numbers of a queen, found {found} entries")))
+            Err(Error::at_line(
+                record.line,
+                format!("expected the {dimensions} numbers of a queen, found {found} entries"),
+            ))
         }
     }
 }
@@ -122,7 +125,9 @@ fn permutation_points(records: &[Record]) -> Result<Vec<Point>> {
         for field in inner {
             row += 1;
             match *field {
-                Field::Number(column) => points.push(Point { line: record.line, coordinates: [row, column, 0], placed: 1 }),
+                Field::Number(column) => {
+                    points.push(Point { line: record.line, coordinates: [row, column, 0], placed: 1 })
+                }
                 Field::Dot => {}
                 _ => return Err(Error::at_line(record.line, format!("entry {row} is neither a number nor a dot"))),
             }
@@ -139,14 +144,22 @@ fn grid_points(records: &[Record], layout: Layout) -> Result<Vec<Point>> {
         let fields = if record.fields.len() == side { record.fields.clone() } else { filled(record).collect() };
         if fields.len() != side {
             let width = fields.len();
-            return Err(Error::at_line(record.line, format!("the grid has {side} rows, but this one has {width} entries")));
+            return Err(Error::at_line(
+                record.line,
+                format!("the grid has {side} rows, but this one has {width} entries"),
+            ));
         }
         for (column, field) in (1..).zip(fields) {
             let layer = match (layout, field) {
                 (_, Field::Dot | Field::Blank) | (Layout::Drawn, Field::Number(0)) => continue,
                 (Layout::Drawn, Field::Queen | Field::Number(1)) => 0,
                 (Layout::Square, Field::Number(layer)) => layer,
-                _ => return Err(Error::at_line(record.line, format!("entry {column} does not belong in a {layout} layout"))),
+                _ => {
+                    return Err(Error::at_line(
+                        record.line,
+                        format!("entry {column} does not belong in a {layout} layout"),
+                    ));
+                }
             };
             points.push(Point { line: record.line, coordinates: [row, column, layer], placed: 2 });
         }
@@ -166,10 +179,15 @@ pub(super) fn points(mut table: Table, problem: Problem, hints: Hints) -> Result
     };
     match (layout, shape) {
         (Layout::Cells, _) => Ok((records.iter().map(|record| cell_point(record, dimensions)).try_collect()?, None)),
-        (Layout::Permutation, Shape::Board | Shape::Pairing) if problem != Problem::Shen => Ok((permutation_points(records)?, None)),
+        (Layout::Permutation, Shape::Board | Shape::Pairing) if problem != Problem::Shen => {
+            Ok((permutation_points(records)?, None))
+        }
         (Layout::Drawn, Shape::Board) | (Layout::Square, Shape::Cube) => {
             Ok((grid_points(records, layout)?, Some(records.len() as u32)))
         }
-        _ => Err(Error::at_line(records.first().map_or(1, |record| record.line), format!("{problem} has no {layout} layout"))),
+        _ => Err(Error::at_line(
+            records.first().map_or(1, |record| record.line),
+            format!("{problem} has no {layout} layout"),
+        )),
     }
 }

@@ -65,7 +65,8 @@ pub(crate) fn parse(text: &str, problem: Problem, hints: Hints) -> Result<Board>
         (None, Some(Point { line, .. })) => {
             let solution = counted_from(0).ok().filter(|(n, cells)| check(problem, *n, cells, &[], &[]).is_ok());
             notes.push("read as counting from 0, since it is a complete solution that way".into());
-            let doubt = "there is a 0, but no complete solution proves that the file counts from 0; if it does, pass --base 0";
+            let doubt =
+                "there is a 0, but no complete solution proves that the file counts from 0; if it does, pass --base 0";
             solution.ok_or_else(|| Error::at_line(*line, doubt))?
         }
     };

@@ -61,7 +61,12 @@ fn push_fields(line: usize, text: &str, fields: &mut Vec<Field>) -> Result<()> {
             None if is_marks(word) => {
                 fields.extend(word.chars().map(|c| if QUEEN_MARKS.contains(c) { Field::Queen } else { Field::Dot }));
             }
-            None => return Err(Error::at_line(line, format!("{} is not the number of a row, column or layer", quote(word)))),
+            None => {
+                return Err(Error::at_line(
+                    line,
+                    format!("{} is not the number of a row, column or layer", quote(word)),
+                ));
+            }
         }
     }
     Ok(())
@@ -74,7 +79,9 @@ fn is_title(text: &str) -> bool {
     let is_name = |word: &&str| word.chars().filter(|c| c.is_alphabetic()).count() >= 2 || word.contains('=');
     let starts_with_cell = words.iter().take_while(|word| has_digit(word) && !is_name(word)).count() >= 2;
     let is_picture = words.iter().all(|word| is_marks(word));
-    !is_picture && !starts_with_cell && (words.iter().any(is_name) || text.contains('×') || !words.iter().any(has_digit))
+    !is_picture
+        && !starts_with_cell
+        && (words.iter().any(is_name) || text.contains('×') || !words.iter().any(has_digit))
 }
 
 /// A line such as `+---+---+` or `|--|--|`, or one of delimiters alone.
@@ -117,7 +124,8 @@ fn bracketed_records(lines: &[(usize, &str)]) -> Result<Vec<Record>> {
             }
             if piece.ends_with(OPENING) {
                 depth += 1;
-                if innermost.replace(Record { line, fields: Vec::new() }).is_some_and(|outer| !outer.fields.is_empty()) {
+                if innermost.replace(Record { line, fields: Vec::new() }).is_some_and(|outer| !outer.fields.is_empty())
+                {
                     return Err(stray());
                 }
             } else if piece.ends_with(CLOSING) {

@@ -14,7 +14,8 @@ use crate::outcome::Status;
 use crate::settings::{Mode, Part};
 
 /// Without these, a row has no answer or could be taken for the answer to another question.
-const NEEDED: [&str; 10] = ["problem", "n", "mode", "backend", "part", "parts", "split_id", "status", "reason", "count"];
+const NEEDED: [&str; 10] =
+    ["problem", "n", "mode", "backend", "part", "parts", "split_id", "status", "reason", "count"];
 const NEEDED_WITH_FORMAT: [&str; 4] = ["orbits", "file", "given", "blocked"];
 /// How many lines of titles may stand above the header.
 const TITLE_LINES: usize = 50;
@@ -56,7 +57,9 @@ impl Header {
         let (line, separator, names) = (text::numbered_lines(text).take(TITLE_LINES).cartesian_product(*b",;\t"))
             .map(|((line, content), separator)| (line, separator, column_names(content, separator)))
             .find(|(_, _, names)| known(names) >= 4)
-            .ok_or_else(|| Error::at_line(1, "this is not a ledger: no line names columns such as problem, n and status"))?;
+            .ok_or_else(|| {
+                Error::at_line(1, "this is not a ledger: no line names columns such as problem, n and status")
+            })?;
         let has = |name: &str| names.iter().any(|found| found == name);
         let needed = NEEDED.iter().chain(NEEDED_WITH_FORMAT.iter().filter(|_| has("format")));
         let missing = needed.filter(|name| !has(name)).join(", ");
@@ -135,7 +138,9 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Contents> {
         // The reader's own position for a record lies before any blank lines above it, so count back from its end.
         let (end, inner_breaks) = (reader.position(), record.as_slice().matches('\n').count());
         let (read, rest) = body.split_at(end.byte() as usize);
-        let line = header.line + end.line() as usize - inner_breaks - usize::from(read.ends_with('\n') && !record.as_slice().ends_with('\n'));
+        let line = header.line + end.line() as usize
+            - inner_breaks
+            - usize::from(read.ends_with('\n') && !record.as_slice().ends_with('\n'));
         // Ledgers that were joined with `cat` repeat their header.
         let repeats_header = record.iter().map(str::trim).eq(header.names.iter().map(String::as_str));
         if repeats_header || record.iter().all(|cell| cell.trim().is_empty()) {

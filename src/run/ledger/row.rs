@@ -153,7 +153,9 @@ impl Row {
 
     /// The named figures in `details`.
     pub(crate) fn figures(&self) -> impl Iterator<Item = (&str, u128)> {
-        self.details.split(' ').filter_map(|figure| figure.split_once('=').and_then(|(name, value)| Some((name, value.parse().ok()?))))
+        self.details
+            .split(' ')
+            .filter_map(|figure| figure.split_once('=').and_then(|(name, value)| Some((name, value.parse().ok()?))))
     }
 
     /// The back end, and where the row stands if it was read from a file.

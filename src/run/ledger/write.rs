@@ -74,7 +74,8 @@ impl Appender {
         let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         if unmarked.split(|&byte| byte == b'\n').next().map(<[u8]>::trim_ascii_end) != Some(header.as_bytes()) {
             let advice = "name a new file, or make a clean copy of a ledger with `klarner merge FILE --out NEW`";
-            return Err(Error::input(format!("it has another header or separator, so nothing is appended; {advice}"))).in_file(path);
+            return Err(Error::input(format!("it has another header or separator, so nothing is appended; {advice}")))
+                .in_file(path);
         }
         let last_line = bytes.trim_ascii_end().iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         let ends_line = bytes.ends_with(b"\n");
