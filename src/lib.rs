@@ -38,6 +38,7 @@ mod settings;
 mod study;
 mod verify;
 
+pub use backend::names as backends;
 pub use cell::Cell;
 #[doc(hidden)]
 pub use cli::main as command_line;

@@ -2,6 +2,8 @@
 
 mod construct;
 mod dlx;
+#[cfg(test)]
+mod example;
 mod registry;
 mod sat;
 
@@ -9,7 +11,8 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-pub(crate) use registry::{AUTO, check_name, choose, names, reads_cnf, split_id, subproblems, version};
+pub use registry::names;
+pub(crate) use registry::{AUTO, check_name, choose, reads_cnf, split_id, subproblems, version};
 pub(crate) use sat::solver_words;
 
 use crate::error::{Error, Result};

@@ -20,8 +20,8 @@ fn built_in() -> Vec<Arc<dyn Backend>> {
     ]
 }
 
-/// The names that `--backend` takes without `--solver`.
-pub(crate) fn names() -> Vec<String> {
+/// The names of the back ends in this build, for [`Settings::on`](crate::Settings::on).
+pub fn names() -> Vec<String> {
     built_in().iter().map(|backend| backend.name().to_owned()).chain([AUTO.to_owned()]).collect()
 }
 

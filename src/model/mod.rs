@@ -3,6 +3,8 @@
 mod build;
 pub(crate) mod split;
 
+#[cfg(test)]
+pub(crate) use build::build;
 pub(crate) use build::{Extras, Size, View};
 
 use crate::ragged::Ragged;

@@ -1,5 +1,7 @@
 //! The problems. Each states its cells and lines once; every encoding is derived from that statement.
 
+#[cfg(test)]
+mod example;
 mod grid;
 mod latin3d;
 mod latin3d_toroidal;

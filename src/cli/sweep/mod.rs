@@ -12,7 +12,7 @@ use self::spec::Spec;
 use super::console::{Exit, print, progress_bar, warn, warn_all};
 use super::merge::print_answers;
 use super::options;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::run::batch::Batch;
 use crate::run::job::Job;
 use crate::run::ledger::{self, Appender, Reason, Row};
@@ -69,12 +69,17 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         Some(path) => plan_file::read(path)?.into_iter().map(|block| args.spec.clone().or(block)).collect(),
         None => vec![args.spec],
     };
-    let grids: Vec<_> = blocks.iter().map(Spec::grid).try_collect()?;
+    let blame_plan = |error: Error| match &args.plan {
+        Some(path) if error.kind() == ErrorKind::Usage => Error::input(error).within(path.display()),
+        Some(path) => error.within(path.display()),
+        None => error,
+    };
+    let grids: Vec<_> = blocks.iter().map(Spec::grid).try_collect().map_err(blame_plan)?;
     let (spec, mut notes) = (&blocks[0], Vec::new());
     if spec.out.is_none() && !args.dry_run {
         return Err(Error::usage("a sweep needs a ledger: pass --out CSV"));
     }
-    let jobs = plan::jobs(&grids, spec.shard, &mut notes)?;
+    let jobs = plan::jobs(&grids, spec.shard, &mut notes).map_err(blame_plan)?;
     warn_all(&notes);
     let Some(out) = spec.out.as_deref().filter(|_| !args.dry_run) else { return dry_run(&jobs, spec) };
 

@@ -1,0 +1,157 @@
+//! Shards, parts, and what `merge` makes of them.
+
+use itertools::Itertools;
+use predicates::prelude::*;
+use predicates::str::contains;
+
+use crate::support::Folder;
+
+const COUNT: &str = "sweep queens --n 8 --backend dlx --mode count";
+const HEADER: &str = "problem,n,mode,backend,part,parts,split_id,status,reason,count,evidence\n";
+
+#[test]
+fn shards_add_up_only_when_all_are_there() {
+    let folder = Folder::new();
+    for shard in 0..3 {
+        folder.output(&format!("{COUNT} --split 6 --shard {shard}/3 --out {shard}.csv"), 0);
+    }
+    let partial = folder.run("merge 0.csv 2.csv --out some.csv").code(3);
+    partial.stdout(contains("66.6% of prefix-v1-implied is done, missing 1/6, 4/6\n")).stdout(contains("count").not());
+    folder
+        .run("merge 0.csv 1.csv 2.csv some.csv 1.csv --out all.csv")
+        .code(0)
+        .stdout(contains("queens 8: sat, count 92"));
+    assert_eq!(folder.column("all.csv", "part").into_iter().sorted().collect_vec(), ["0", "1", "2", "3", "4", "5"]);
+    folder.output(&format!("{COUNT} --split 6 --out all.csv"), 0);
+    assert_eq!(folder.rows("all.csv").len(), 6, "a merged ledger resumes");
+}
+
+#[test]
+fn a_slow_part_can_be_split_again() {
+    let folder = Folder::new();
+    folder.output(&format!("{COUNT} --part 0/4,1/4,2/4,3/8 --out runs.csv"), 0);
+    folder.run("merge runs.csv --out merged.csv").code(3).stdout(contains("missing 7/8\n"));
+    folder.run(&format!("{COUNT} --split 16 --out runs.csv")).code(0).stdout(contains("count 92"));
+    assert_eq!(folder.column("runs.csv", "part")[4..], ["7", "15"]);
+}
+
+#[test]
+fn one_sat_part_settles_solve_and_one_unsat_part_settles_nothing() {
+    let folder = Folder::new();
+    folder.output("sweep queens --n 8 --backend dlx --split 4 --out sat.csv", 0);
+    assert_eq!(folder.column("sat.csv", "reason").last().unwrap(), "skipped");
+    folder.run("merge sat.csv --out deep/merged.csv").code(0).stdout(contains("queens 8: sat (dlx, witness)"));
+    let saved = folder.column("deep/merged.csv", "solution").concat();
+    folder.output(&format!("verify board queens deep/{saved}"), 0);
+
+    folder.output("sweep latin3d --n 6 --backend dlx --part 0/2 --out unsat.csv", 0);
+    folder.run("merge unsat.csv --out merged.csv").code(3).stdout(contains("latin3d 6: unknown"));
+}
+
+#[test]
+fn parts_of_different_partitions_never_add_up() {
+    let folder = Folder::new();
+    folder.write(
+        "a.csv",
+        format!(
+            "{HEADER}mine,8,count,x,0,2,one,unsat,done,0,exhaustive\nmine,8,count,y,1,2,two,unsat,done,0,exhaustive\n"
+        ),
+    );
+    folder.run("merge a.csv --out b.csv").code(3).stdout(contains("mine 8: unknown"));
+}
+
+#[test]
+fn unsat_is_only_as_sure_as_its_weakest_part() {
+    let folder = Folder::new();
+    folder.write(
+        "a.csv",
+        format!("{HEADER}mine,8,solve,x,0,2,one,unsat,done,,exhaustive\nmine,8,solve,y,1,2,one,unsat,done,,claimed\n"),
+    );
+    folder.run("merge a.csv --out b.csv").code(0).stdout(contains("unsat, count 0 (x+y, claimed)"));
+}
+
+#[test]
+fn conflicting_answers_are_a_failure_that_names_the_rows_and_writes_nothing() {
+    let folder = Folder::new();
+    for rows in [
+        "solve,x,,,,sat,done,,witness / solve,y,,,,unsat,done,,claimed",
+        "count,x,,,,sat,done,92, / count,x,,,,sat,done,91,",
+        "count,x,0,2,s,sat,done,46, / count,y,0,2,s,sat,done,45,",
+        "count,x,0,2,s,sat,done,46, / count,y,,,,sat,done,40,",
+        "solve,x,0,2,s,sat,done,,witness / count,y,,,,unsat,done,0,",
+        "count,x,0,2,s,sat,done,46, / count,x,0,4,s,sat,done,20, / count,x,2,4,s,sat,done,20,",
+    ] {
+        folder.write("a.csv", HEADER.to_owned() + &rows.split(" / ").map(|row| format!("mine,8,{row}\n")).join(""));
+        folder
+            .run("merge a.csv --out b.csv")
+            .code(1)
+            .stderr(contains("a.csv, line 2"))
+            .stderr(contains("a.csv, line 3"));
+        assert!(!folder.path("b.csv").exists());
+    }
+}
+
+#[test]
+fn a_sweep_fails_when_a_solver_contradicts_a_witness_or_a_published_term() {
+    let folder = Folder::new();
+    let liar = folder.solver("echo 's UNSATISFIABLE'; exit 20");
+    folder
+        .run(&format!("sweep queens --n 4 --backend dlx,fake {liar} --out a.csv"))
+        .code(1)
+        .stderr(contains("conflicting"));
+    folder.run(&format!("sweep queens --n 4 {liar} --out b.csv")).code(1).stderr(contains("A000170 has 2"));
+}
+
+#[test]
+fn merge_keeps_the_rows_of_its_output_and_never_replaces_another_file() {
+    let folder = Folder::new();
+    folder.output("sweep queens --n 4 --out a.csv", 0);
+    folder.output("sweep queens --n 5 --out b.csv", 0);
+    folder.output("merge a.csv --out b.csv", 0);
+    assert_eq!(folder.column("b.csv", "n"), ["4", "5"]);
+    folder.write("thesis.txt", "my thesis\n").refuses("merge a.csv --out thesis.txt", 1, "not a ledger");
+    assert_eq!(folder.read("thesis.txt"), "my thesis\n");
+}
+
+#[test]
+fn a_ledger_comes_back_whole_from_a_spreadsheet() {
+    let folder = Folder::new();
+    folder.output(&format!("{COUNT} --split 3 --out runs.csv"), 0);
+    let original = folder.read("runs.csv");
+    let cell = |cell: &str| if cell.parse::<f64>().is_ok() { cell.replace('.', ",") } else { cell.into() };
+    let line = |line: &str| format!("{};note\r\n;;;\r\n", line.split(',').rev().map(cell).join(";"));
+    folder.write("sheet.csv", format!("\u{feff}My runs;;\r\n\r\n{}", original.lines().map(line).join("")));
+    folder.run("merge sheet.csv --out back.csv").code(0).stderr(contains("added columns (note)"));
+    assert_eq!(folder.read("back.csv"), original);
+}
+
+#[test]
+fn a_row_that_cannot_be_trusted_is_refused_by_its_line() {
+    let folder = Folder::new();
+    for (row, words) in [
+        ("count,x,,,,sat,done,1.64E+11,", "line 3: column count: '1.64E+11' was rounded"),
+        ("count,x,,,,sat,done,1.640,", "line 3: column count"),
+        ("count,x,,,,unsat,done,5,", "line 3: the count contradicts"),
+        ("solve,x,,,,unsat,timeout,,", "line 3: the row has an answer, but is not done"),
+        ("solve,x,0,,,unsat,done,,", "line 3: part and parts"),
+        ("solve,x,,,,unsat\nmine,9,solve,x,,,,sat,done,,", "line 3: the row is cut short"),
+    ] {
+        folder.write("a.csv", format!("{HEADER}\nmine,8,{row}\n")).refuses("merge a.csv --out b.csv", 1, words);
+    }
+}
+
+#[test]
+fn an_estimate_from_every_part_is_exact_and_a_timeout_makes_it_a_lower_bound() {
+    let folder = Folder::new();
+    let all = folder.json("estimate queens 8 --backend dlx --split 5", 0);
+    assert_eq!(
+        [&all["solutions"]["low"], &all["solutions"]["high"]].map(|end| end.as_f64().unwrap().round()),
+        [92.0; 2]
+    );
+    let some = folder.json("estimate queens 11 --backend dlx --split 64 --samples 32", 0);
+    assert!((some["solutions"]["low"].as_f64()..some["solutions"]["high"].as_f64()).contains(&Some(2680.0)), "{some}");
+    folder.run("estimate queens 24 --split 2 --timeout 0.05").code(3).stdout(contains("more than"));
+    for job in ["queens 8 --backend bitboard", "queens 8 --backend cover", "queens 6 --backend varisat", "latin3d 11"] {
+        folder.run(&format!("estimate {job} --seconds 0.1")).code(0).stdout(contains("core-hours"));
+    }
+}

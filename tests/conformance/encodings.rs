@@ -1,0 +1,96 @@
+//! Encodings against known solutions: one that forbids too much would pass every unsat case.
+
+use itertools::{Itertools, iproduct};
+use klarner::{Amo, Cell, Instance, Problem, Settings, Solution};
+
+use crate::support::{Folder, count, solutions};
+
+fn cubes_of_order_11() -> Vec<Vec<Cell>> {
+    let cubes = solutions(&Instance::new(Problem::Latin3d, 11).unwrap(), &Settings::default());
+    assert_eq!(cubes.len(), 264);
+    cubes
+}
+
+#[test]
+fn every_slice_of_a_cube_is_a_queens_board() {
+    let queens = Instance::new(Problem::Queens, 11).unwrap();
+    for (cube, axis, level) in iproduct!(cubes_of_order_11(), 0..3, 1..=11) {
+        let slice = cube.iter().map(Cell::coordinates).filter(|cell| cell[axis] == level);
+        let board = slice.map(|cell| Cell::flat(cell[(axis + 1) % 3], cell[(axis + 2) % 3])).collect();
+        klarner::verify(&queens, &Solution::Cells(board)).unwrap();
+    }
+}
+
+/// How many of `cubes` satisfy the exported CNF.
+fn cubes_allowed(problem: Problem, settings: &Settings, cubes: &[Vec<Cell>]) -> usize {
+    let mut file = Vec::new();
+    klarner::write_dimacs(&Instance::new(problem, 11).unwrap(), settings, &mut file).unwrap();
+    let cell_line = |line: &str| {
+        let (variable, i, j, k) =
+            line.strip_prefix("c cell ")?.split(' ').map(|word| word.parse().unwrap()).collect_tuple()?;
+        Some((varisat::Var::from_dimacs(variable as isize), Cell::solid(i, j, k)))
+    };
+    let cells = str::from_utf8(&file).unwrap().lines().filter_map(cell_line).collect_vec();
+    let mut solver = varisat::Solver::new();
+    solver.add_dimacs_cnf(&file[..]).unwrap();
+    let mut allows = |cube: &&Vec<Cell>| {
+        solver
+            .assume(&cells.iter().map(|(variable, cell)| variable.lit(cube.binary_search(cell).is_ok())).collect_vec());
+        solver.solve().unwrap()
+    };
+    cubes.iter().filter(&mut allows).count()
+}
+
+#[test]
+fn every_encoding_allows_all_cubes_of_order_11_unless_it_breaks_symmetry() {
+    let cubes = cubes_of_order_11();
+    for (problem, &amo, implied) in iproduct!([Problem::Latin3d, Problem::Latin3dToroidal], Amo::ALL, [true, false]) {
+        let mut settings = Settings::default();
+        (settings.amo, settings.implied) = (amo, Some(implied));
+        assert_eq!(cubes_allowed(problem, &settings, &cubes), 264, "{problem} with {settings:?}");
+    }
+    let mut settings = Settings::default();
+    settings.symmetry = Some(true);
+    let kept = cubes_allowed(Problem::Latin3d, &settings, &cubes);
+    assert!((6..264).contains(&kept), "symmetry breaking keeps {kept}, and there are 6 orbits");
+}
+
+#[test]
+fn the_exported_matrix_of_order_11_has_all_264_cubes() {
+    for (problem, implied) in iproduct!([Problem::Latin3d, Problem::Latin3dToroidal], [true, false]) {
+        let (mut settings, mut file) = (Settings::default(), Vec::new());
+        settings.implied = Some(implied);
+        klarner::write_dlx(&Instance::new(problem, 11).unwrap(), &settings, &mut file).unwrap();
+        assert_eq!(count(&Instance::from_text(str::from_utf8(&file).unwrap()).unwrap(), &Settings::default()), 264);
+    }
+}
+
+#[test]
+fn six_queens_have_four_solutions_when_exported_and_read_back() {
+    for (&amo, has_show_line) in
+        iproduct!(Amo::ALL, [true, false]).filter(|&(&amo, shown)| shown || amo == Amo::Pairwise)
+    {
+        let (mut settings, mut file) = (Settings::on("varisat"), Vec::new());
+        settings.amo = amo;
+        klarner::write_dimacs(&Instance::new(Problem::Queens, 6).unwrap(), &settings, &mut file).unwrap();
+        let text =
+            str::from_utf8(&file).unwrap().lines().filter(|line| has_show_line || !line.starts_with('c')).join("\n");
+        assert_eq!(count(&Instance::from_text(&text).unwrap(), &settings), 4, "{amo}");
+    }
+}
+
+#[test]
+fn the_examples_in_encodings_are_what_encode_writes() {
+    let folder = Folder::new();
+    let examples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/encodings/examples")).unwrap();
+    let mut covered = Vec::new();
+    for path in examples.map(|entry| entry.unwrap().path()) {
+        let (problem, n) = path.file_stem().unwrap().to_str().unwrap().rsplit_once('-').unwrap();
+        let format = path.extension().unwrap().to_str().unwrap();
+        let fresh = folder.output(&format!("encode {problem} {n} --format {format}"), 0);
+        assert!(fresh == std::fs::read_to_string(&path).unwrap(), "{} is out of date", path.display());
+        covered.push(problem.parse::<Problem>().unwrap());
+    }
+    covered.sort();
+    assert_eq!(covered, Problem::ALL.iter().flat_map(|&problem| [problem; 2]).collect_vec());
+}

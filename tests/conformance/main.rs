@@ -1,0 +1,156 @@
+//! One suite for every problem, back end and encoding. A new problem or back end joins it by being registered.
+
+mod encodings;
+mod random;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::collections::BTreeSet;
+
+use itertools::{Itertools, iproduct};
+use klarner::{Amo, Cell, ErrorKind, Evidence, Instance, Part, Problem, Settings, Status};
+use support::{count, solutions, terms};
+
+const SAT_SOLVERS: [&str; 2] = ["varisat", "cadical"];
+/// These take every problem. Any other back end may refuse one, but only by saying so.
+const GENERAL: [&str; 5] = ["varisat", "cadical", "dlx", "cover", "auto"];
+const INCOMPLETE: [&str; 2] = ["construct", "local"];
+
+/// Each small n with its published count.
+fn published(problem: Problem) -> Vec<(u32, u128)> {
+    let (sequence, largest) = match problem {
+        Problem::Queens => ("A000170", 7),
+        Problem::Toroidal => ("A051906", 7),
+        Problem::Reflecting | Problem::Slater => ("A007631", 8),
+        Problem::Shen => ("A002968", 6),
+        // Allison, Yee and McGaughey (1988). A toroidal cube is a plain one too.
+        _ => return (1..=6).map(|n| (n, u128::from(n == 1))).collect(),
+    };
+    terms(sequence).range(1..=largest).map(|(&n, &count)| (n, count)).collect()
+}
+
+fn every_setting() -> Vec<Settings> {
+    let mut all = Vec::new();
+    for backend in klarner::backends() {
+        let amos = if SAT_SOLVERS.contains(&backend.as_str()) { Amo::ALL } else { &[Amo::Pairwise] };
+        for (&amo, symmetry, implied) in iproduct!(amos, [true, false], [true, false]) {
+            let mut settings = Settings::on(&backend);
+            (settings.amo, settings.symmetry, settings.implied) = (amo, Some(symmetry), Some(implied));
+            settings.threads = if symmetry == implied { 1 } else { 2 };
+            all.push(settings);
+        }
+    }
+    all
+}
+
+/// `None` where a specialised back end says that the job is not for it.
+fn supported<T>(result: klarner::Result<T>, settings: &Settings) -> Option<T> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::Unsupported && !GENERAL.contains(&settings.backend.as_str()) => None,
+        result => Some(result.unwrap()),
+    }
+}
+
+fn counted(instance: &Instance, settings: &Settings) -> Option<u128> {
+    supported(klarner::count(instance, settings), settings).map(|outcome| outcome.count().unwrap().parse().unwrap())
+}
+
+/// Checks `solve`, and returns whether the back end took the job.
+fn solves(instance: &Instance, settings: &Settings, has_solution: bool) -> bool {
+    let Some(outcome) = supported(klarner::solve(instance, settings), settings) else { return false };
+    let context = format!("{instance} with {settings:?}");
+    match outcome.status() {
+        Status::Sat => {
+            assert!(has_solution && outcome.evidence() == Some(Evidence::Witness), "{context}");
+            klarner::verify(instance, outcome.solution().unwrap()).unwrap();
+        }
+        Status::Unsat => assert!(!has_solution && outcome.evidence() == Some(Evidence::Exhaustive), "{context}"),
+        Status::Unknown => assert!(INCOMPLETE.contains(&settings.backend.as_str()), "{context}"),
+    }
+    true
+}
+
+#[test]
+fn every_back_end_gives_the_published_answers_under_every_setting() {
+    let mut took_part = BTreeSet::new();
+    for (&problem, settings) in iproduct!(Problem::ALL, every_setting()) {
+        for (n, expected) in published(problem) {
+            let instance = Instance::new(problem, n).unwrap();
+            if solves(&instance, &settings, expected > 0) {
+                took_part.insert(settings.backend.clone());
+            }
+            if let Some(found) = counted(&instance, &settings) {
+                assert_eq!(found, expected, "{instance} with {settings:?}");
+                let listed = solutions(&instance, &settings);
+                assert!(listed.len() as u128 == expected && listed.iter().all_unique(), "{instance} with {settings:?}");
+            }
+        }
+    }
+    assert_eq!(took_part, klarner::backends().into_iter().collect());
+}
+
+#[test]
+fn the_parts_of_a_count_add_up_on_every_back_end_that_splits() {
+    let instances = [(Problem::Queens, 8), (Problem::Toroidal, 7), (Problem::Shen, 5), (Problem::Latin3d, 1)];
+    for (backend, (problem, n)) in iproduct!(klarner::backends(), instances) {
+        let instance = Instance::new(problem, n).unwrap();
+        let mut settings = Settings::on(&backend);
+        settings.threads = 1;
+        let Some(whole) = counted(&instance, &settings) else { continue };
+        let mut part = |index, of| {
+            settings.part = Some(Part::new(index, of).unwrap());
+            count(&instance, &settings)
+        };
+        for of in [1, 2, 3, 7, 400] {
+            assert_eq!((0..of).map(|index| part(index, of)).sum::<u128>(), whole, "{instance} on {backend} in {of}");
+        }
+        for index in 0..3 {
+            assert_eq!(part(index, 3), part(index, 6) + part(index + 3, 6), "{instance} on {backend}");
+        }
+        assert_eq!(part((1 << 39) - 1, 1 << 39), 0, "a part past the last subproblem is empty");
+    }
+}
+
+#[test]
+fn orbits_of_queens_match_a002562_on_every_back_end_that_counts() {
+    for (backend, (&n, &expected)) in iproduct!(klarner::backends(), terms("A002562").range(1..=8)) {
+        let mut settings = Settings::on(&backend);
+        settings.orbits = true;
+        let found = counted(&Instance::new(Problem::Queens, n).unwrap(), &settings);
+        assert!(found.is_none_or(|found| found == expected), "queens {n} on {backend}: {found:?}");
+    }
+}
+
+#[test]
+fn orbits_of_the_other_problems_follow_from_their_groups() {
+    let mut settings = Settings::on("dlx");
+    settings.orbits = true;
+    let orbits = |problem, n| count(&Instance::new(problem, n).unwrap(), &settings);
+    // No reflecting board is its own mirror image, and the linear boards of order 7 have slopes ±2 and ±3 = ∓1/2.
+    assert_eq!([orbits(Problem::Reflecting, 8), orbits(Problem::Slater, 8)], [5, 5]);
+    assert_eq!([orbits(Problem::Toroidal, 7), orbits(Problem::Shen, 4)], [1, 8]);
+}
+
+#[test]
+fn reflecting_boards_and_slater_pairings_are_the_same_under_klarners_map() {
+    for n in 1..=11 {
+        let all = |problem| solutions(&Instance::new(problem, n).unwrap(), &Settings::on("dlx"));
+        let pairing =
+            |board: Vec<Cell>| board.iter().map(|cell| Cell::flat(cell.row(), n + cell.column())).collect_vec();
+        assert_eq!(all(Problem::Reflecting).into_iter().map(pairing).collect_vec(), all(Problem::Slater));
+    }
+}
+
+#[test]
+fn every_construction_passes_the_verifier() {
+    let construct =
+        |problem, n| klarner::solve(&Instance::new(problem, n).unwrap(), &Settings::on("construct")).unwrap().status();
+    let sat_if = |exists: bool| if exists { Status::Sat } else { Status::Unknown };
+    for n in 1..=130 {
+        assert_eq!(construct(Problem::Queens, n), sat_if(n != 2 && n != 3));
+        assert_eq!(construct(Problem::Toroidal, n), sat_if(n % 2 != 0 && n % 3 != 0));
+        for cube in [Problem::Latin3d, Problem::Latin3dToroidal] {
+            assert_eq!(construct(cube, n), sat_if([2, 3, 5, 7].iter().all(|prime| n % prime != 0)));
+        }
+    }
+}

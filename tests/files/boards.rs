@@ -1,0 +1,144 @@
+//! Board files, as people really write them.
+
+use itertools::Itertools;
+use klarner::Problem;
+use predicates::str::contains;
+
+use crate::support::Folder;
+
+#[test]
+fn one_board_is_valid_however_it_is_written() {
+    let utf16: Vec<u8> = "\u{feff}1\t2\r\n2\t4\r\n3\t1\r\n4\t3\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        "1 2\n2 4\n3 1\n4 3",
+        "\u{feff}row;column\r\n1;2\r\n2;4\r\n;\r\n3;1\r\n4;3\r\n",
+        "My 4 queens\n\nx,y\n\"1\",\"2\"\n2.0,4.0\n3,1,,\n4, 3 # the last\n",
+        ",column,row\n0,2,1\n1,4,2\n2,1,3\n3,3,4\n",
+        "(1, 2)\n(2, 4)\n(3, 1)\n(4, 3)\n",
+        "[[1,2],[2,4],\n [3,\n1],[4,3]]",
+        "| row | col |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |\n| 3 | 1 |\n| 4 | 3 |\n",
+        "2 4 1 3",
+        "[2, 4, 1, 3]\n",
+        "2\n4\n1\n3\n",
+        "1 3 0 2",
+        "0 1\n1 3\n2 0\n3 2\n",
+        ".Q..\n...Q\nQ...\n..Q.\n",
+        "n = 4\n+---------+\n| . Q . . |\n| . . . Q |\n| Q . . . |\n| . . Q . |\n+---------+\n",
+        ",Q,,\n,,,Q\nQ,,,\n,,Q,\n",
+        "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n",
+    ];
+    let folder = Folder::new();
+    folder.write("given.txt", "1 2");
+    for text in texts.iter().map(|text| text.as_bytes()).chain([&utf16[..]]) {
+        let verified = folder.run_with_input("verify board queens - --given given.txt", text);
+        verified
+            .append_context("file", String::from_utf8_lossy(text).into_owned())
+            .code(0)
+            .stdout(contains("queens 4"));
+    }
+}
+
+#[test]
+fn whatever_solve_prints_or_saves_can_be_verified() {
+    let folder = Folder::new();
+    for (problem, n) in Problem::ALL.iter().cartesian_product([1, 11]) {
+        folder.output(&format!("solve {problem} {n} -o saved.txt"), 10);
+        let printed = ["", "--json"].map(|flag| folder.output(&format!("solve {problem} {n} {flag}"), 10));
+        for text in printed.into_iter().chain([folder.read("saved.txt")]) {
+            folder
+                .run_with_input(&format!("verify board {problem} -"), text)
+                .code(0)
+                .stdout(contains(format!("{problem} {n}\n")));
+        }
+    }
+}
+
+#[test]
+fn klarners_square_counts_from_zero_and_proves_it() {
+    let square = |spoil: u32| {
+        (0..11).map(|i| (0..11).map(|j| (3 * i + 5 * j + spoil * u32::from(i + j == 20)) % 11).join(",")).join("\n")
+    };
+    let folder = Folder::new();
+    folder.run_with_input("verify board latin3d -", square(0)).code(0).stderr(contains("counting from 0"));
+    folder.write("spoilt.csv", square(1)).refuses("verify board latin3d spoilt.csv", 1, "--base 0");
+    folder.refuses("verify board latin3d spoilt.csv --base 0", 1, "(11, 11, 8) share a line");
+}
+
+#[test]
+fn a_failed_check_names_the_two_queens_and_their_line() {
+    let folder = Folder::new();
+    for (problem, text, words) in [
+        ("queens", "1 2\n2 4\n3 3\n4 1", "(2, 4) and (3, 3) share the diagonal row + column = 6"),
+        ("queens", "1 2\n2 4\n3 1", "3 of the 4"),
+        ("toroidal", "2 4 1 3", "(mod 4)"),
+        ("reflecting", "1 3 5 2 4", "bounces above column"),
+        ("slater", "1 3\n2 4", "(1, 3) and (2, 4) share the sum or difference 2"),
+        ("shen", "1 2\n2 4", "share the number 2"),
+    ] {
+        folder.write("board", text).refuses(&format!("verify board {problem} board"), 1, words);
+    }
+}
+
+#[test]
+fn a_doubtful_file_is_never_guessed_at() {
+    let folder = Folder::new();
+    for (instance, text, words) in [
+        ("queens 8", "0 3\n", "--base 0"),
+        ("queens 8", "1 5 8\n", "--layout"),
+        ("queens 8", "l 2\n5 4\n", "line 1: 'l'"),
+        ("queens 8", "4 2 first\n5 4\n", "line 1: 'first'"),
+        ("queens 8", "row 4 column 2\n", "line 1"),
+        ("queens 8", "4 2\n5\n", "line 2"),
+        ("queens 8", "4 2\n9 1\n", "line 2: (9, 1) is not a cell of queens 8"),
+        ("queens 8", "[[4, 2], [5, 4", "bracket"),
+        ("queens 8", "row,column,layer\n4,2,1\n5,4,1\n", "line 2"),
+        ("queens 8", ".Q..\n....\n....\n....\n", "side 4, but n is 8"),
+        ("latin3d 3", "1 2 3\n2 3 1\n3 1 2\n", "--layout"),
+    ] {
+        folder.write("given", text).refuses(&format!("solve {instance} --given given"), 1, words);
+    }
+}
+
+#[test]
+fn two_given_queens_leave_two_completions_on_every_back_end_that_takes_them() {
+    let folder = Folder::new();
+    folder.write("cells", "4 2\n5 4\n").write("from-zero", "3 1\n4 3\n").write("rows", ". . . 2 4 . . .");
+    for options in [
+        "cells",
+        "cells --backend dlx",
+        "cells --backend cover",
+        "cells --backend varisat",
+        "from-zero --base 0",
+        "rows",
+    ] {
+        assert_eq!(folder.output(&format!("count queens 8 --given {options}"), 0), "2\n", "{options}");
+    }
+    folder.refuses("solve queens 8 --given cells --backend construct", 2, "given or blocked");
+}
+
+#[test]
+fn given_queens_that_attack_mean_unsat_and_are_named() {
+    let folder = Folder::new();
+    folder.write("given", "1 1\n3 3\n").write("corner", "1 1\n");
+    for options in ["", "--certify", "--backend dlx --part 0/2"] {
+        folder.run(&format!("solve queens 8 --given given {options}")).code(20).stderr(contains("(1, 1) and (3, 3)"));
+    }
+    folder.run("solve queens 8 --given corner --blocked corner").code(20).stderr(contains("both given and blocked"));
+}
+
+#[test]
+fn the_verifier_holds_a_board_to_its_given_and_blocked_cells() {
+    let folder = Folder::new();
+    folder.write("board", "2 4 1 3").write("corner", "1 1").write("used", "2 4");
+    folder.refuses("verify board queens board --given corner", 1, "(1, 1) is missing");
+    folder.refuses("verify board queens board --blocked used", 1, "(2, 4) is blocked");
+}
+
+#[test]
+fn given_and_blocked_cells_hold_in_the_cube() {
+    let folder = Folder::new();
+    folder.write("corner", "1 1 1\n");
+    // Shifting the layers round maps the 264 cubes of order 11 to each other, so each height has an eleventh.
+    assert_eq!(folder.output("count latin3d 11 --given corner", 0), "24\n");
+    assert_eq!(folder.output("count latin3d-toroidal 11 --blocked corner", 0), "240\n");
+}

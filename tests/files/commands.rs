@@ -1,0 +1,155 @@
+//! The single commands: what they print, how they end, and what they refuse.
+
+use std::io::Read;
+use std::process::Stdio;
+
+use predicates::str::contains;
+
+use crate::support::Folder;
+
+#[test]
+fn solve_follows_the_exit_codes_of_sat_solvers() {
+    let folder = Folder::new();
+    assert_eq!(
+        folder.json("solve queens 4 --backend dlx", 10)["solution"],
+        serde_json::json!([[1, 2], [2, 4], [3, 1], [4, 3]])
+    );
+    assert_eq!(folder.json("solve queens 3", 20)["evidence"], "exhaustive");
+    assert_eq!(folder.json("solve queens 3 --backend construct", 0)["status"], "unknown");
+}
+
+#[test]
+fn solve_prints_a_grid_the_pairs_or_a_latin_square() {
+    let folder = Folder::new();
+    folder.run("solve queens 4 --backend dlx").stdout(contains("\n. Q . .\n. . . Q\n"));
+    folder.run("solve shen 1").stdout(contains("1 2   # sum 3, difference 1"));
+    folder.run("solve latin3d 11").stdout(contains("\n 9  3  8  2  7  1  6 11  5 10  4\n"));
+}
+
+#[test]
+fn a_timeout_holds_on_every_back_end_and_is_never_an_answer() {
+    let folder = Folder::new();
+    for backend in klarner::backends() {
+        let job = match backend.as_str() {
+            "construct" | "local" => "solve slater 30000000",
+            "bitboard" => "count queens 24",
+            "layers" => "count latin3d 17",
+            _ => "count latin3d 18",
+        };
+        let json = folder
+            .json(&format!("{job} --backend {backend} --timeout 0.05"), if job.starts_with("solve") { 0 } else { 3 });
+        assert_eq!(
+            (&json["status"], &json["reason"], &json["count"]),
+            (&"unknown".into(), &"timeout".into(), &().into())
+        );
+    }
+    assert_eq!(folder.output("count queens 24 --timeout 0.05", 3), "unknown\n");
+    folder.run("list latin3d 14 --backend dlx --timeout 0.05").code(3);
+}
+
+#[test]
+fn list_stops_at_its_limit_here_or_in_a_worker() {
+    let folder = Folder::new();
+    let here = folder.output("list queens 14 --limit 3 --json", 0);
+    assert_eq!(here.lines().count(), 3);
+    assert_eq!(folder.output("list queens 14 --limit 3 --json --timeout 600", 0), here);
+    assert_eq!(folder.output("list queens 6 --timeout 600", 0).matches("# solution").count(), 4);
+}
+
+#[test]
+fn wrong_usage_gets_one_line_with_a_suggestion() {
+    let folder = Folder::new();
+    for (command, words) in [
+        ("solve latin 8", "did you mean 'latin3d'?"),
+        ("solve queens 8 --backend varista", "did you mean 'varisat'?"),
+        ("solve queens 8 --amo sequental", "did you mean 'sequential'?"),
+        ("slove queens 8", "'solve'"),
+        ("solve queens 0", "at least 1"),
+        ("solve queens -3", "at least 1"),
+        ("solve queens", "needs its n"),
+        ("solve queens 8 --timeout 0", "above 0"),
+        ("count queens 8 --part 4/4", "I must be below K"),
+        ("count queens 8 --backend construct", "try --backend"),
+        ("solve queens 8 --backend layers", "try --backend"),
+        ("solve queens 3 --backend dlx --certify", "writes no proofs"),
+        ("sweep queens --n 12..4 --out a.csv", "did you mean 4..12?"),
+        ("sweep queens --n 0..4 --out a.csv", "at least 1"),
+        ("sweep queens --n 1..9999999999 --out a.csv", "limit"),
+        ("sweep queens --n 4", "--out"),
+        ("probe --max 0", "at least 1"),
+    ] {
+        folder.refuses(command, 2, words);
+    }
+    assert!(!folder.path("a.csv").exists());
+}
+
+#[test]
+fn a_job_too_large_for_memory_is_refused_with_its_size() {
+    let folder = Folder::new();
+    for command in [
+        "solve latin3d 5000 --backend varisat",
+        "count latin3d 24",
+        "encode queens 900000",
+        "solve shen 5000 --backend dlx --memory 1G",
+    ] {
+        folder.refuses(command, 1, "iB");
+    }
+    folder.refuses("solve latin3d 10001", 1, "limit of 10000");
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let folder = Folder::new();
+    for (command, code) in [
+        ("list queens 16", 0),
+        ("list queens 16 --timeout 600", 0),
+        ("encode queens 60", 0),
+        ("solve queens 100000", 10),
+    ] {
+        let mut child = folder.command(command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(code), &b""[..]), "{command}");
+    }
+}
+
+#[test]
+fn the_probe_searches_wherever_the_conjecture_says_no() {
+    let folder = Folder::new();
+    for cube in ["", "--toroidal"] {
+        let findings = folder.json(&format!("probe --max 13 {cube}"), 0);
+        for (n, finding) in (1..).zip(findings.as_array().unwrap()) {
+            let expected = if [1, 11, 13].contains(&n) { ["construct", "witness"] } else { ["layers", "exhaustive"] };
+            assert_eq!([&finding["backend_used"], &finding["evidence"]], expected, "n = {n}");
+            assert_eq!(finding["verdict"], "agrees");
+        }
+    }
+}
+
+#[test]
+fn an_unfinished_n_reads_unknown_and_the_probe_resumes() {
+    let folder = Folder::new();
+    folder
+        .run("probe --min 18 --max 19 --timeout 0.3")
+        .code(3)
+        .stdout(contains(" 18  unsat      unknown"))
+        .stdout(contains(" 19  sat"));
+    folder.run("probe --max 3 --backend construct").code(3).stdout(contains("  2  unsat      unknown"));
+    folder.output("probe --max 4 --out probe.csv", 0);
+    folder.output("probe --max 5 --out probe.csv", 0);
+    assert_eq!(folder.column("probe.csv", "n"), ["1", "2", "3", "4", "5"]);
+}
+
+#[test]
+fn every_help_page_has_an_example() {
+    let folder = Folder::new();
+    let mut pages = vec![String::new()];
+    while let Some(command) = pages.pop() {
+        let help = folder.output(&format!("{command} --help"), 0);
+        assert!(help.contains("Example"), "klarner{command} --help has no example");
+        let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+        let names = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+        pages.extend(names.filter(|&name| name != "help").map(|name| format!("{command} {name}")));
+    }
+    folder.run("completions bash").code(0).stdout(contains("--skip-after-timeout"));
+}
