@@ -1,0 +1,197 @@
+//! Queens on a flat, toroidal or reflecting board, as one mask of free cells for each open row.
+//!
+//! The search takes the row with the fewest free cells, and gives up when the open rows no longer
+//! reach every open column.
+
+use super::game::{Branch, Cell, Game, ones};
+use super::lanes::{EXPONENT_BIAS, Lanes, RANK_UNIT};
+use super::levels::Pass;
+
+/// The set of open rows must be a positive `i32`, for [`Lanes::exponent`].
+pub(super) const MAX_SIDE: usize = 31;
+
+/// What a diagonal does at the edge of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Edge {
+    Ends,
+    Wraps,
+    /// It bounces off the strip above the first row.
+    Reflects,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Board {
+    pub side: usize,
+    pub edge: Edge,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Position {
+    /// The free cells of each open row, and the queen of each other row.
+    pub cells: [u32; MAX_SIDE],
+    pub open_rows: u32,
+}
+
+// The words of a node. The free cells of the other open rows follow, from the top row down.
+const CHOICES: usize = 0;
+const ROW: usize = 1;
+const OTHER_ROWS: usize = 2;
+const HEADER: usize = 3;
+
+impl Board {
+    /// The position with these queens, and no others on blocked cells. None if the queens clash.
+    pub fn start(&self, given: &[Cell], blocked: &[Cell]) -> Option<Position> {
+        let all = (1 << self.side) - 1;
+        let mut position = Position { cells: [0; MAX_SIDE], open_rows: all };
+        position.cells[..self.side].fill(all);
+        for &[row, column] in blocked {
+            position.cells[usize::from(row)] &= !(1 << column);
+        }
+        given.iter().try_fold(position, |position, &cell| self.with_queen(&position, cell))
+    }
+
+    /// The position with a queen on this cell, which may hold one already. None if it is not free.
+    pub fn with_queen(&self, position: &Position, [row, column]: Cell) -> Option<Position> {
+        position.allows([row, column]).then(|| self.play(position, row.into(), column.into()))
+    }
+
+    /// The vector step. The edge is passed as a constant, so that each gets a loop of its own.
+    #[inline(always)]
+    fn advance_with<V: Lanes>(&self, edge: Edge, pass: &mut Pass) {
+        let (cursor, kept, born) = (pass.cursor, pass.kept, pass.born);
+        let (header, rows) = pass.parents.split_at_mut(HEADER);
+        let choices: V = header[CHOICES].read(cursor);
+        let row: V = header[ROW].read(cursor);
+        let other_rows: V = header[OTHER_ROWS].read(cursor);
+        let later = choices.without_lowest();
+        let queen = choices ^ later;
+
+        let unfinished = later.nonzero();
+        let keep = V::packing(unfinished);
+        header[CHOICES].write(kept, later.permute(keep));
+        header[ROW].write(kept, row.permute(keep));
+        header[OTHER_ROWS].write(kept, other_rows.permute(keep));
+        pass.kept += unfinished.count_ones() as usize;
+
+        // Row numbers carry the exponent's bias, which their differences lose.
+        let row_from_strip = row.plus(V::splat(2_u32.wrapping_sub(2 * EXPONENT_BIAS)));
+        let side = V::splat(self.side as u32);
+        let middle = V::splat(self.side as u32 / 2 + EXPONENT_BIAS);
+        let scratch = &mut pass.scratch[..rows.len()];
+        let (mut unseen, mut reached, mut best) = (other_rows, V::splat(0), V::splat(u32::MAX));
+        for (column, [saved_cells, saved_row]) in rows.iter_mut().zip(&mut *scratch) {
+            let cells: V = column.read(cursor);
+            column.write(kept, cells.permute(keep));
+            let rest = unseen.without_lowest();
+            let other = (unseen ^ rest).exponent();
+            unseen = rest;
+
+            let gap = other.distance(row);
+            let cells = cells.without(queen | queen.spread(gap));
+            let (cells, tie_break) = match edge {
+                Edge::Ends => (cells, other.distance(middle).shift_up(V::splat(8)) | other),
+                Edge::Wraps => (cells.without(queen.spread(side.minus(gap))), other),
+                Edge::Reflects => (cells.without(queen.spread(other.plus(row_from_strip))), other),
+            };
+            reached = reached | cells;
+            best = best.min(cells.rank() | tie_break);
+            cells.store(saved_cells);
+            other.store(saved_row);
+        }
+
+        let no_empty_row = best.exceeds(V::splat(RANK_UNIT - 1));
+        let all_columns = reached.rank().equals(V::splat(rows.len() as u32 * RANK_UNIT));
+        let alive = (no_empty_row & all_columns).bits() & choices.nonzero();
+        let survive = V::packing(alive);
+        pass.born += alive.count_ones() as usize;
+
+        // Lift the best row out of the list, and close the gap.
+        let (header, rows) = pass.children.split_at_mut(HEADER);
+        let best_row = best & V::splat(0xff);
+        let mut best_cells = V::load(&scratch[0][0]);
+        for (column, [[cells, row], [next_cells, _]]) in rows.iter_mut().zip(scratch.array_windows()) {
+            let above_best = best_row.exceeds(V::load(row));
+            let next_cells = V::load(next_cells);
+            best_cells = above_best.select(next_cells, best_cells);
+            column.write(born, above_best.select(V::load(cells), next_cells).permute(survive));
+        }
+        let best_bit = V::splat(1).shift_up(best_row.minus(V::splat(EXPONENT_BIAS)));
+        header[CHOICES].write(born, best_cells.permute(survive));
+        header[ROW].write(born, best_row.permute(survive));
+        header[OTHER_ROWS].write(born, (other_rows ^ best_bit).permute(survive));
+    }
+}
+
+impl Position {
+    pub fn allows(&self, [row, column]: Cell) -> bool {
+        self.cells[usize::from(row)] >> column & 1 == 1
+    }
+}
+
+impl Game for Board {
+    type Position = Position;
+
+    fn moves_left(&self, position: &Position) -> usize {
+        position.open_rows.count_ones() as usize
+    }
+
+    /// Ties go to the row whose queens attack most: the middle one of a flat board, and the top
+    /// one of a reflecting board, where the opposite choice makes the tree ten times as large.
+    fn branch(&self, position: &Position) -> Branch {
+        let busiest = if self.edge == Edge::Ends { self.side / 2 } else { 0 };
+        let rows = || ones(position.open_rows);
+        let reached = rows().fold(0, |reached, row| reached | position.cells[row]);
+        let best = rows().min_by_key(|&row| (position.cells[row].count_ones(), row.abs_diff(busiest)));
+        match best {
+            Some(row) if reached.count_ones() == position.open_rows.count_ones() => Branch {
+                line: row as u32,
+                choices: position.cells[row].into(),
+            },
+            _ => Branch::default(),
+        }
+    }
+
+    fn play(&self, position: &Position, row: u32, column: u32) -> Position {
+        let queen = 1_u32 << column;
+        let spread = |gap| queen.unbounded_shl(gap) | queen.unbounded_shr(gap);
+        let mut next = *position;
+        next.open_rows &= !(1 << row);
+        next.cells[row as usize] = queen;
+        for other in ones(next.open_rows) {
+            let gap = row.abs_diff(other as u32);
+            let indirect = match self.edge {
+                Edge::Ends => 0,
+                Edge::Wraps => spread(self.side as u32 - gap),
+                // Up to the strip and down again, with rows counted from 1.
+                Edge::Reflects => spread(row + other as u32 + 2),
+            };
+            next.cells[other] &= !(queen | spread(gap) | indirect);
+        }
+        next
+    }
+
+    fn cells(&self, solution: &Position) -> Vec<Cell> {
+        let queens = solution.cells[..self.side].iter().zip(0..);
+        queens.map(|(queen, row)| [row, queen.trailing_zeros() as u8]).collect()
+    }
+
+    fn node_words(&self, moves_left: usize) -> usize {
+        HEADER + moves_left.saturating_sub(1)
+    }
+
+    fn pack(&self, position: &Position, branch: Branch, node: &mut Vec<u32>) -> bool {
+        let other_rows = position.open_rows & !(1 << branch.line);
+        node.extend([branch.choices as u32, branch.line + EXPONENT_BIAS, other_rows]);
+        node.extend(ones(other_rows).map(|row| position.cells[row]));
+        true
+    }
+
+    #[inline(always)]
+    fn advance<V: Lanes>(&self, pass: &mut Pass) {
+        match self.edge {
+            Edge::Ends => self.advance_with::<V>(Edge::Ends, pass),
+            Edge::Wraps => self.advance_with::<V>(Edge::Wraps, pass),
+            Edge::Reflects => self.advance_with::<V>(Edge::Reflects, pass),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What the search needs to know about a problem: its positions, its moves and its vector step.
+
+use super::lanes::Lanes;
+use super::levels::Pass;
+
+/// A row and column counted from 0, or a pair of numbers less one, the smaller first.
+pub(super) type Cell = [u8; 2];
+
+/// The moves to try from a position: one for each bit of `choices`, all for the same `line`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Branch {
+    pub line: u32,
+    pub choices: u64,
+}
+
+impl Branch {
+    /// Removes the lowest choice, and returns it.
+    pub fn pop(&mut self) -> Option<u32> {
+        let choice = (self.choices != 0).then(|| self.choices.trailing_zeros());
+        self.choices &= self.choices.wrapping_sub(1);
+        choice
+    }
+}
+
+/// A problem, as a tree of positions.
+///
+/// Each is written twice: one position at a time, for the top of the tree and for listing, and
+/// eight at a time in [`Game::advance`], for counting. Both must walk the same tree.
+pub(super) trait Game: Sync {
+    type Position: Copy + Send + Sync;
+
+    /// 0 for a solution.
+    fn moves_left(&self, position: &Self::Position) -> usize;
+
+    /// Has no choices at a dead end. The position must have moves left.
+    fn branch(&self, position: &Self::Position) -> Branch;
+
+    fn play(&self, position: &Self::Position, line: u32, choice: u32) -> Self::Position;
+
+    fn cells(&self, solution: &Self::Position) -> Vec<Cell>;
+
+    /// How many words make up a node with this many moves left.
+    fn node_words(&self, moves_left: usize) -> usize;
+
+    /// Writes a position as a node, with its choices first. False if it is too wide for the lanes.
+    fn pack(&self, position: &Self::Position, branch: Branch, node: &mut Vec<u32>) -> bool;
+
+    /// Plays the lowest choice of each of the eight nodes under the pass's cursor.
+    fn advance<V: Lanes>(&self, pass: &mut Pass);
+}
+
+/// The positions of the set bits, from the lowest.
+pub(super) fn ones(word: u32) -> impl Iterator<Item = usize> {
+    let mut branch = Branch { line: 0, choices: word.into() };
+    std::iter::from_fn(move || branch.pop().map(|bit| bit as usize))
+}

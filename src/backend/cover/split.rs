@@ -1,0 +1,122 @@
+//! The fixed list of subproblems that threads and parts share out.
+//!
+//! The *spread* of a node is the product of the numbers of choices on the path to it. Subproblems
+//! are the first nodes whose spread reaches a threshold, and the solutions above them. The
+//! threshold depends on the matrix alone. Changing any of this needs a new split name.
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::state::State;
+use super::walk::Walk;
+use crate::backend::crew::{Halt, Share, Stop, check};
+
+const PROBES: u32 = 64;
+/// Planning gives up after this many nodes, so that it stays cheap on deep trees.
+const PLANNING_NODES: usize = 1 << 16;
+/// A tree of this size will never be finished, so a probe need not look further.
+const ENDLESS: f64 = 1e18;
+const NODES_PER_SUBPROBLEM: f64 = 4096.0;
+const FEWEST_SUBPROBLEMS: usize = 64;
+const MOST_SUBPROBLEMS: f64 = (1 << 18) as f64;
+
+/// How one matrix is split.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    /// A rough estimate of the size of the tree.
+    pub nodes: f64,
+    threshold: f64,
+}
+
+impl Plan {
+    pub fn new<S: State>(walk: &mut Walk<S>, stop: Stop) -> Result<Self, Halt> {
+        let nodes = estimate_nodes(walk, stop)?;
+        let threshold = (nodes / NODES_PER_SUBPROBLEM).clamp(FEWEST_SUBPROBLEMS as f64, MOST_SUBPROBLEMS);
+        let mut plan = Self { nodes, threshold };
+        // Where most choices fail at once, the subproblems lie deeper than their spread suggests.
+        let mut budget = PLANNING_NODES;
+        loop {
+            let mut trial = plan.subproblems(walk, Share::ALL, stop);
+            let found = trial.by_ref().take(FEWEST_SUBPROBLEMS).try_fold(0, |found, path| path.map(|_| found + 1))?;
+            budget = budget.saturating_sub(trial.visited);
+            if found == FEWEST_SUBPROBLEMS || !trial.cut_off || budget == 0 {
+                return Ok(plan);
+            }
+            plan.threshold *= 4.0;
+        }
+    }
+
+    pub fn subproblems<'a, S: State>(self, walk: &'a mut Walk<S>, share: Share, stop: Stop<'a>) -> Subproblems<'a, S> {
+        walk.enter(&[]);
+        Subproblems { walk, stop, threshold: self.threshold, spreads: vec![1.0], skip: share.index, stride: share.of, visited: 0, cut_off: false }
+    }
+}
+
+/// Knuth's estimate: the mean, over random paths, of the sum of the spreads along the path.
+fn estimate_nodes<S: State>(walk: &mut Walk<S>, stop: Stop) -> Result<f64, Halt> {
+    let mut dice = ChaCha8Rng::seed_from_u64(0);
+    let (mut total, mut probes, mut visited) = (0.0, 0, 0);
+    while probes < PROBES && visited < PLANNING_NODES {
+        walk.enter(&[]);
+        let mut spread = 1.0;
+        while let Some(item) = walk.state.best_item(None) {
+            check(stop)?;
+            spread *= walk.fork(item, Some(&mut dice)) as f64;
+            total += spread;
+            visited += 1;
+            if spread == 0.0 || spread > ENDLESS {
+                break;
+            }
+            walk.step();
+        }
+        probes += 1;
+    }
+    Ok(total / f64::from(probes))
+}
+
+/// The paths to the subproblems of one share, in search order.
+pub(super) struct Subproblems<'a, S> {
+    walk: &'a mut Walk<S>,
+    stop: Stop<'a>,
+    threshold: f64,
+    /// The spread at each depth of the path.
+    spreads: Vec<f64>,
+    /// How many subproblems come before the next one of this share.
+    skip: u64,
+    stride: u64,
+    /// The nodes so far, subproblems included.
+    visited: usize,
+    /// Whether any node has reached the threshold.
+    cut_off: bool,
+}
+
+impl<S: State> Iterator for Subproblems<'_, S> {
+    type Item = Result<Vec<u32>, Halt>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.visited == 0 || self.walk.step() {
+            self.visited += 1;
+            if let Err(halt) = check(self.stop) {
+                return Some(Err(halt));
+            }
+            let depth = self.walk.path().len();
+            let spread = self.spreads[depth];
+            self.cut_off |= spread >= self.threshold;
+            if spread < self.threshold && let Some(item) = self.walk.state.best_item(None) {
+                let children = self.walk.fork(item, None);
+                self.spreads.truncate(depth + 1);
+                self.spreads.push(spread * children as f64);
+                if self.spreads[depth + 1] >= self.threshold && self.skip >= children as u64 {
+                    self.skip -= children as u64;
+                    self.walk.skip_children();
+                }
+            } else if self.skip > 0 {
+                self.skip -= 1;
+            } else {
+                self.skip = self.stride - 1;
+                return Some(Ok(self.walk.path().to_vec()));
+            }
+        }
+        None
+    }
+}
