@@ -1,173 +1,224 @@
-//! Threads that share out a sequence of tasks, with results that do not depend on their number.
+//! Shares a sequence of tasks among the threads of rayon's current pool, with results that do not depend on them.
 
-use std::ops::ControlFlow;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::sync_channel;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-/// How many tasks each thread may run ahead of the one whose results are being read.
+/// How many finished tasks, for each thread, may wait for their turn to be read.
 const TASKS_AHEAD: usize = 16;
-
-/// Says whether the search must end now.
-pub(super) type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
-
-/// Why a search ended before it was complete.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Halt {
-    /// It was told to stop, so it proves nothing about what it did not find.
-    Stopped,
-    /// Its reader had seen enough.
-    Satisfied,
-}
 
 /// What a search has found, and the work that it took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
-    /// A search would need more than 2^100 steps to overflow this.
+    /// A node adds less than 2^10, so no search lives to overflow this.
     pub solutions: u128,
     pub nodes: u64,
+}
+
+impl Tally {
+    pub const NO_LIMIT: Self = Self { solutions: u128::MAX, nodes: u64::MAX };
+
+    /// Whether either figure has got to its limit.
+    pub fn reaches(self, limit: Self) -> bool {
+        self.solutions >= limit.solutions || self.nodes >= limit.nodes
+    }
 }
 
 impl std::ops::AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.solutions += other.solutions;
-        self.nodes += other.nodes;
+        self.nodes = self.nodes.saturating_add(other.nodes);
     }
 }
 
-/// The subproblems whose number is `index` modulo `of`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Share {
-    pub index: u64,
-    pub of: u64,
-}
-
-impl Share {
-    pub const ALL: Self = Self { index: 0, of: 1 };
-}
-
-/// A task's line to the reader of [`Crew::in_order`].
-pub(super) struct Outlet<'a, M> {
-    pub stop: Stop<'a>,
-    pub send: &'a mut dyn FnMut(M) -> Result<(), Halt>,
-}
-
-/// Threads, each with a worker of type `W` that is made when it is first needed.
+/// For each thread a worker of type `W`, which is made when it is first needed.
 pub(super) struct Crew<'a, W> {
-    /// With one thread, everything runs on the caller's.
-    pool: Option<ThreadPool>,
     workers: Vec<Option<W>>,
     hire: &'a (dyn Fn() -> W + Sync),
-    stop: Stop<'a>,
 }
 
 impl<'a, W: Send> Crew<'a, W> {
-    /// Falls back to the caller's thread if the system gives no others.
-    pub fn new(threads: usize, hire: &'a (dyn Fn() -> W + Sync), stop: Stop<'a>) -> Self {
-        let pool = (threads > 1)
-            .then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())
-            .flatten();
-        let size = pool.as_ref().map_or(1, ThreadPool::current_num_threads);
-        let workers = (0..size).map(|_| None).collect();
-        Self { pool, workers, hire, stop }
+    pub fn new(hire: &'a (dyn Fn() -> W + Sync)) -> Self {
+        Self { workers: (0..rayon::current_num_threads()).map(|_| None).collect(), hire }
     }
 
-    /// Runs the tasks in any order, and adds up what they write to their tallies.
-    pub fn sum<T>(
-        &mut self,
-        tasks: impl Iterator<Item = Result<T, Halt>> + Send,
-        run: impl Fn(&mut W, T, &mut Tally) -> Result<(), Halt> + Sync,
-        total: &mut Tally,
-    ) -> Result<(), Halt> {
-        let (hire, stop) = (self.hire, self.stop);
-        let tasks = Mutex::new(tasks.fuse());
-        let work = |worker: &mut Option<W>| {
-            let mut tally = Tally::default();
-            let end = std::iter::from_fn(|| next_of(&tasks, |task| task)).try_for_each(|task| {
-                check(stop)?;
-                run(worker.get_or_insert_with(hire), task?, &mut tally)
-            });
-            (tally, end)
-        };
-        let mut results = vec![(Tally::default(), Ok(())); self.workers.len()];
-        match &self.pool {
-            None => results[0] = work(&mut self.workers[0]),
-            Some(pool) => pool.in_place_scope(|scope| {
-                for (worker, result) in self.workers.iter_mut().zip(&mut results) {
-                    scope.spawn(|_| *result = work(worker));
-                }
-            }),
-        }
-        results.iter().for_each(|(tally, _)| *total += *tally);
-        results.iter().try_for_each(|(_, end)| *end)
+    /// Runs the tasks in any order, and adds up their tallies.
+    pub fn sum<T>(&mut self, tasks: impl Iterator<Item = T> + Send, run: impl Fn(&mut W, T) -> Tally + Sync) -> Tally {
+        let total = Mutex::new(Tally::default());
+        let _ = self.share_out(tasks, |worker, task| {
+            let tally = run(worker, task);
+            *lock(&total) += tally;
+            Continue(())
+        });
+        *lock(&total)
     }
 
-    /// Runs the tasks, and gives `read` their messages just as one thread would send them.
+    /// Runs the tasks, and gives `read` their messages just as one thread would send them. Breaks if `read` does.
     ///
-    /// A task that is `backlog` messages ahead of the reader waits, so memory stays bounded. Tasks
-    /// are taken in order, so the one that the reader waits for is always running.
+    /// A task that is `backlog` messages ahead of its turn waits, so memory stays bounded. Tasks are taken in order,
+    /// so the one whose turn it is never waits.
     pub fn in_order<T, M: Send>(
         &mut self,
-        mut tasks: impl Iterator<Item = Result<T, Halt>> + Send,
+        tasks: impl Iterator<Item = T> + Send,
         backlog: usize,
-        run: impl Fn(&mut W, T, Outlet<M>) -> Result<(), Halt> + Sync,
-        mut read: impl FnMut(M) -> ControlFlow<()>,
-    ) -> Result<(), Halt> {
-        let (hire, stop) = (self.hire, self.stop);
-        let mut deliver = |message| match read(message) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Halt::Satisfied),
+        run: impl Fn(&mut W, T, &mut Outlet<M>) -> ControlFlow<()> + Sync,
+        mut read: impl FnMut(M) -> ControlFlow<()> + Send,
+    ) -> ControlFlow<()> {
+        let queue = Queue {
+            reader: Mutex::new(Reader { read: &mut read, finished: BTreeMap::new() }),
+            turn: AtomicUsize::new(0),
+            closed: AtomicBool::new(false),
+            changed: Condvar::new(),
+            backlog,
+            most_finished: TASKS_AHEAD * self.workers.len(),
         };
-        let Some(pool) = &self.pool else {
-            return tasks.try_for_each(|task| {
-                check(stop)?;
-                let worker = self.workers[0].get_or_insert_with(hire);
-                run(worker, task?, Outlet { stop, send: &mut deliver })
-            });
-        };
-
-        let reader_left = AtomicBool::new(false);
-        let stop = &|| reader_left.load(Ordering::Relaxed) || stop();
-        let (announce, inboxes) = sync_channel(TASKS_AHEAD * self.workers.len());
-        let (tasks, run) = (&Mutex::new(tasks.fuse()), &run);
-        pool.in_place_scope(|scope| {
-            for worker in &mut self.workers {
-                let announce = announce.clone();
-                let open = move |task: Result<T, Halt>| {
-                    let (outbox, inbox) = sync_channel(backlog);
-                    announce.send(inbox).ok().map(|()| (task, outbox))
-                };
-                scope.spawn(move |_| {
-                    while let Some((task, outbox)) = next_of(tasks, &open).flatten() {
-                        let send = &mut |message| outbox.send(Ok(message)).or(Err(Halt::Satisfied));
-                        let end = check(stop).and(task).and_then(|task| {
-                            run(worker.get_or_insert_with(hire), task, Outlet { stop, send })
-                        });
-                        if let Err(halt) = end {
-                            // This fails only if the reader has left, and needs no telling.
-                            let _ = outbox.send(Err(halt));
-                            break;
-                        }
-                    }
-                });
-            }
-            drop(announce);
-            let end = (inboxes.into_iter().flatten()).try_for_each(|message| deliver(message?));
-            reader_left.store(true, Ordering::Relaxed);
-            end
+        self.share_out(tasks.enumerate(), |worker, (number, task)| {
+            let mut outlet = Outlet { queue: &queue, number, held: Vec::new(), finished: false };
+            run(worker, task, &mut outlet)?;
+            outlet.finish()
         })
+    }
+
+    /// Each thread takes tasks until they run out or one of its own breaks.
+    fn share_out<T>(
+        &mut self,
+        tasks: impl Iterator<Item = T> + Send,
+        run: impl Fn(&mut W, T) -> ControlFlow<()> + Sync,
+    ) -> ControlFlow<()> {
+        let (hire, tasks, broke) = (self.hire, Mutex::new(tasks.fuse()), AtomicBool::new(false));
+        let work = |worker: &mut Option<W>| {
+            let mut taken = std::iter::from_fn(|| lock(&tasks).next());
+            broke.fetch_or(taken.try_for_each(|task| run(worker.get_or_insert_with(hire), task)).is_break(), Relaxed);
+        };
+        let (own, others) = self.workers.split_first_mut().expect("a pool has a thread");
+        rayon::in_place_scope(|scope| {
+            for worker in others {
+                scope.spawn(|_| work(worker));
+            }
+            work(own);
+        });
+        if broke.into_inner() { Break(()) } else { Continue(()) }
     }
 }
 
-/// Fails if the search must end now.
-pub(super) fn check(stop: Stop) -> Result<(), Halt> {
-    if stop() { Err(Halt::Stopped) } else { Ok(()) }
+/// A poisoned lock means that another thread panicked, which the scope passes on.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Takes the next task, and calls `claim` on it before any other thread can take one.
-fn next_of<I: Iterator, R>(tasks: &Mutex<I>, claim: impl FnOnce(I::Item) -> R) -> Option<R> {
-    // A poisoned lock means that another thread panicked, which the scope passes on.
-    tasks.lock().ok()?.next().map(claim)
+struct Reader<'a, M> {
+    read: &'a mut (dyn FnMut(M) -> ControlFlow<()> + Send),
+    /// The messages of tasks that finished before their turn.
+    finished: BTreeMap<usize, Vec<M>>,
+}
+
+/// The tasks of [`Crew::in_order`], in line for the reader. `turn` and `closed` change only under its lock.
+struct Queue<'a, M> {
+    reader: Mutex<Reader<'a, M>>,
+    turn: AtomicUsize,
+    closed: AtomicBool,
+    changed: Condvar,
+    backlog: usize,
+    most_finished: usize,
+}
+
+impl<'a, M> Queue<'a, M> {
+    /// Waits until task `number` is at most `ahead` places from its turn.
+    fn wait(&self, number: usize, ahead: usize) -> ControlFlow<(), MutexGuard<'_, Reader<'a, M>>> {
+        let is_early = |_: &mut _| !self.closed.load(Relaxed) && number > self.turn.load(Relaxed) + ahead;
+        match self.changed.wait_while(lock(&self.reader), is_early) {
+            Ok(reader) if !self.closed.load(Relaxed) => Continue(reader),
+            _ => Break(()),
+        }
+    }
+
+    fn deliver(&self, reader: &mut Reader<M>, messages: impl IntoIterator<Item = M>) -> ControlFlow<()> {
+        let flow = messages.into_iter().try_for_each(&mut reader.read);
+        self.closed.fetch_or(flow.is_break(), Relaxed);
+        flow
+    }
+}
+
+/// A task's line to the reader. Its methods break once the reader has seen enough.
+pub(super) struct Outlet<'q, 'a, M> {
+    queue: &'q Queue<'a, M>,
+    number: usize,
+    held: Vec<M>,
+    finished: bool,
+}
+
+impl<M> Outlet<'_, '_, M> {
+    pub fn send(&mut self, message: M) -> ControlFlow<()> {
+        self.held.push(message);
+        self.poll()
+    }
+
+    /// Passes on what is held, if its turn has come. A task must call this often, and it is cheap.
+    #[inline]
+    pub fn poll(&mut self) -> ControlFlow<()> {
+        let queue = self.queue;
+        if !self.held.is_empty() && (self.held.len() >= queue.backlog || queue.turn.load(Relaxed) == self.number) {
+            queue.deliver(&mut *queue.wait(self.number, 0)?, self.held.drain(..))?;
+        }
+        if queue.closed.load(Relaxed) { Break(()) } else { Continue(()) }
+    }
+
+    fn finish(&mut self) -> ControlFlow<()> {
+        let queue = self.queue;
+        let mut reader = queue.wait(self.number, queue.most_finished)?;
+        reader.finished.insert(self.number, std::mem::take(&mut self.held));
+        while let Some(messages) = reader.finished.remove(&queue.turn.load(Relaxed)) {
+            queue.deliver(&mut reader, messages)?;
+            queue.turn.fetch_add(1, Relaxed);
+        }
+        self.finished = true;
+        Continue(())
+    }
+}
+
+impl<M> Drop for Outlet<'_, '_, M> {
+    /// A task that broke or panicked never gives up its turn, so nobody may wait for it.
+    fn drop(&mut self) {
+        if !self.finished {
+            let _reader = lock(&self.queue.reader);
+            self.queue.closed.store(true, Relaxed);
+        }
+        self.queue.changed.notify_all();
+    }
+}
+
+#[cfg(test)]
+pub(super) fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("a pool").install(work)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn messages_come_in_order_and_none_after_a_break() {
+        let sent = |task: usize| (0..task % 7).map(move |index| (task, index));
+        let run = |(): &mut (), task, outlet: &mut Outlet<_>| sent(task).try_for_each(|message| outlet.send(message));
+        for (threads, wanted) in itertools::iproduct!([1, 2, 8], [1, 100, 3000]) {
+            let mut seen = Vec::new();
+            let read = |message| {
+                seen.push(message);
+                if seen.len() < wanted { Continue(()) } else { Break(()) }
+            };
+            assert!(on_threads(threads, || Crew::new(&|| ()).in_order(0.., 3, run, read)).is_break());
+            assert_eq!(seen, (0..).flat_map(sent).take(wanted).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    #[should_panic = "task 5"]
+    fn a_panic_leaves_no_thread_waiting() {
+        let run = |(): &mut (), task: usize, outlet: &mut Outlet<()>| {
+            assert!(task != 5, "task 5");
+            outlet.send(())
+        };
+        let _ = on_threads(4, || Crew::new(&|| ()).in_order(0.., 1, run, |()| Continue(())));
+    }
 }

@@ -4,8 +4,8 @@
 //! reach every open column.
 
 use super::game::{Branch, Cell, Game, ones};
-use super::lanes::{EXPONENT_BIAS, Lanes, RANK_UNIT};
 use super::levels::Pass;
+use crate::backend::lanes::{EXPONENT_BIAS, Lanes};
 
 /// The set of open rows must be a positive `i32`, for [`Lanes::exponent`].
 pub(super) const MAX_SIDE: usize = 31;
@@ -38,6 +38,9 @@ const ROW: usize = 1;
 const OTHER_ROWS: usize = 2;
 const HEADER: usize = 3;
 
+/// A row is ranked by its number of free cells, shifted past the bits that break ties.
+const TIE_BITS: u32 = 13;
+
 impl Board {
     /// The position with these queens, and no others on blocked cells. None if the queens clash.
     pub fn start(&self, given: &[Cell], blocked: &[Cell]) -> Option<Position> {
@@ -68,9 +71,9 @@ impl Board {
 
         let unfinished = later.nonzero();
         let keep = V::packing(unfinished);
-        header[CHOICES].write(kept, later.permute(keep));
-        header[ROW].write(kept, row.permute(keep));
-        header[OTHER_ROWS].write(kept, other_rows.permute(keep));
+        header[CHOICES].write(kept, later.pack(keep));
+        header[ROW].write(kept, row.pack(keep));
+        header[OTHER_ROWS].write(kept, other_rows.pack(keep));
         pass.kept += unfinished.count_ones() as usize;
 
         // Row numbers carry the exponent's bias, which their differences lose.
@@ -81,7 +84,7 @@ impl Board {
         let (mut unseen, mut reached, mut best) = (other_rows, V::splat(0), V::splat(u32::MAX));
         for (column, [saved_cells, saved_row]) in rows.iter_mut().zip(&mut *scratch) {
             let cells: V = column.read(cursor);
-            column.write(kept, cells.permute(keep));
+            column.write(kept, cells.pack(keep));
             let rest = unseen.without_lowest();
             let other = (unseen ^ rest).exponent();
             unseen = rest;
@@ -94,14 +97,14 @@ impl Board {
                 Edge::Reflects => (cells.without(queen.spread(other.plus(row_from_strip))), other),
             };
             reached = reached | cells;
-            best = best.min(cells.rank() | tie_break);
+            best = best.min(cells.count_ones().shift_up(V::splat(TIE_BITS)) | tie_break);
             cells.store(saved_cells);
             other.store(saved_row);
         }
 
-        let no_empty_row = best.exceeds(V::splat(RANK_UNIT - 1));
-        let all_columns = reached.rank().equals(V::splat(rows.len() as u32 * RANK_UNIT));
-        let alive = (no_empty_row & all_columns).bits() & choices.nonzero();
+        let no_empty_row = best.exceeds(V::splat((1 << TIE_BITS) - 1));
+        let all_columns = reached.count_ones().equals(V::splat(rows.len() as u32));
+        let alive = V::bits(no_empty_row) & V::bits(all_columns) & choices.nonzero();
         let survive = V::packing(alive);
         pass.born += alive.count_ones() as usize;
 
@@ -112,13 +115,13 @@ impl Board {
         for (column, [[cells, row], [next_cells, _]]) in rows.iter_mut().zip(scratch.array_windows()) {
             let above_best = best_row.exceeds(V::load(row));
             let next_cells = V::load(next_cells);
-            best_cells = above_best.select(next_cells, best_cells);
-            column.write(born, above_best.select(V::load(cells), next_cells).permute(survive));
+            best_cells = V::select(above_best, next_cells, best_cells);
+            column.write(born, V::select(above_best, V::load(cells), next_cells).pack(survive));
         }
         let best_bit = V::splat(1).shift_up(best_row.minus(V::splat(EXPONENT_BIAS)));
-        header[CHOICES].write(born, best_cells.permute(survive));
-        header[ROW].write(born, best_row.permute(survive));
-        header[OTHER_ROWS].write(born, (other_rows ^ best_bit).permute(survive));
+        header[CHOICES].write(born, best_cells.pack(survive));
+        header[ROW].write(born, best_row.pack(survive));
+        header[OTHER_ROWS].write(born, (other_rows ^ best_bit).pack(survive));
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the search needs to know about a problem: its positions, its moves and its vector step.
 
-use super::lanes::Lanes;
 use super::levels::Pass;
+use crate::backend::lanes::Lanes;
 
 /// A row and column counted from 0, or a pair of numbers less one, the smaller first.
 pub(super) type Cell = [u8; 2];
@@ -25,7 +25,7 @@ impl Branch {
 /// A problem, as a tree of positions.
 ///
 /// Each is written twice: one position at a time, for the top of the tree and for listing, and
-/// eight at a time in [`Game::advance`], for counting. Both must walk the same tree.
+/// a vector at a time in [`Game::advance`], for counting. Both must walk the same tree.
 pub(super) trait Game: Sync {
     type Position: Copy + Send + Sync;
 
@@ -45,7 +45,7 @@ pub(super) trait Game: Sync {
     /// Writes a position as a node, with its choices first. False if it is too wide for the lanes.
     fn pack(&self, position: &Self::Position, branch: Branch, node: &mut Vec<u32>) -> bool;
 
-    /// Plays the lowest choice of each of the eight nodes under the pass's cursor.
+    /// Plays the lowest choice of each node in the vector under the pass's cursor.
     fn advance<V: Lanes>(&self, pass: &mut Pass);
 }
 

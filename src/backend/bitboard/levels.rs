@@ -1,37 +1,33 @@
-//! Counting breadth-wise: a short stack of nodes for each depth, advanced eight nodes at a time.
+//! Counting breadth-wise: a short stack of nodes for each depth, advanced a vector of nodes at a time.
 //!
 //! A depth-first search mispredicts a branch at most nodes. Here a pass plays one move from each
 //! node of a batch, packs the children that survive onto the next level, and packs the parents
 //! that have moves left back onto their own. No jump depends on a single node.
 
 use super::game::Game;
-use super::lanes::{Lanes, WIDTH};
-use crate::backend::crew::{Halt, Stop, Tally, check};
+use crate::backend::crew::Tally;
+use crate::backend::lanes::{Cpu, Kernel, Lanes, MAX_WIDTH};
 
 /// The nodes in one pass. The busy levels together should fit the first-level cache.
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 /// A level holds less than one batch when another is added to it.
 const CAPACITY: usize = 2 * BATCH;
-const PASSES_BETWEEN_CHECKS: u32 = 1024;
-
-/// [`Levels::drain`] for one kind of lanes.
-pub(super) type Drain<G> = fn(&mut Levels, &G, u128, Stop) -> Result<(), Halt>;
 
 /// The same word of every node on a level, with room for a whole vector after the last.
 #[derive(Clone)]
-#[repr(align(32))]
-pub(super) struct Column([u32; CAPACITY + WIDTH]);
+#[repr(align(64))]
+pub(super) struct Column([u32; CAPACITY + MAX_WIDTH]);
 
 impl Column {
     // The remainders change no position. They let the compiler drop the bounds checks.
     #[inline(always)]
     pub fn read<V: Lanes>(&self, at: usize) -> V {
-        V::load(self.0[at % CAPACITY..].first_chunk().expect("padded"))
+        V::load(&self.0[at % CAPACITY..])
     }
 
     #[inline(always)]
     pub fn write<V: Lanes>(&mut self, at: usize, words: V) {
-        words.store(self.0[at % CAPACITY..].first_chunk_mut().expect("padded"));
+        words.store(&mut self.0[at % CAPACITY..]);
     }
 }
 
@@ -39,18 +35,18 @@ impl Column {
 pub(super) struct Pass<'a> {
     pub parents: &'a mut [Column],
     pub children: &'a mut [Column],
-    /// Where the eight parents to advance are. Lanes past the last parent have no choices.
+    /// Where the parents to advance are. Lanes past the last parent have no choices.
     pub cursor: usize,
     /// Where the next parent that still has choices goes. Never past the cursor.
     pub kept: usize,
     /// Where the next child goes.
     pub born: usize,
     /// Two spare vectors for each move left.
-    pub scratch: &'a mut [[[u32; WIDTH]; 2]; 32],
+    pub scratch: &'a mut [[[u32; MAX_WIDTH]; 2]; 32],
 }
 
 #[repr(align(64))]
-struct Scratch([[[u32; WIDTH]; 2]; 32]);
+struct Scratch([[[u32; MAX_WIDTH]; 2]; 32]);
 
 struct Level {
     columns: Vec<Column>,
@@ -62,13 +58,11 @@ pub(super) struct Levels {
     levels: Vec<Level>,
     node: Vec<u32>,
     scratch: Scratch,
-    /// What has been counted since the last call of [`Levels::take`].
-    tally: Tally,
 }
 
 impl Levels {
     pub fn new() -> Self {
-        Self { levels: Vec::new(), node: Vec::new(), scratch: Scratch(Default::default()), tally: Tally::default() }
+        Self { levels: Vec::new(), node: Vec::new(), scratch: Scratch(Default::default()) }
     }
 
     /// Adds a position to be counted by the next drain. False if it has to be searched by other
@@ -102,16 +96,16 @@ impl Levels {
 
     pub const ROOM: usize = BATCH - 1;
 
-    /// Returns the count so far, and forgets it along with any nodes that are left.
-    pub fn take(&mut self) -> Tally {
+    /// Counts below the waiting nodes, until none is left or the tally reaches `limit`, and forgets them.
+    pub fn drain<G: Game>(&mut self, game: &G, cpu: Cpu, limit: Tally) -> Tally {
+        let tally = cpu.run(Drain { levels: self, game, limit });
         self.levels.iter_mut().for_each(|level| level.len = 0);
-        std::mem::take(&mut self.tally)
+        tally
     }
 
-    /// Counts below the waiting nodes, until none is left or there are `enough` solutions.
     #[inline(always)]
-    pub fn drain<G: Game, V: Lanes>(&mut self, game: &G, enough: u128, stop: Stop) -> Result<(), Halt> {
-        let mut passes = 0_u32;
+    fn drain_with<G: Game, V: Lanes>(&mut self, game: &G, limit: Tally) -> Tally {
+        let mut tally = Tally::default();
         // Only the highest level that has nodes makes passes of less than a batch.
         for top in (2..self.levels.len()).rev() {
             let mut at = top;
@@ -120,24 +114,20 @@ impl Levels {
                     at += 1;
                     continue;
                 }
-                self.pass::<G, V>(game, at);
-                if self.tally.solutions >= enough {
-                    return Ok(());
+                tally += self.pass::<G, V>(game, at);
+                if tally.reaches(limit) {
+                    return tally;
                 }
                 if self.levels[at - 1].len >= BATCH {
                     at -= 1;
                 }
-                passes = passes.wrapping_add(1);
-                if passes.is_multiple_of(PASSES_BETWEEN_CHECKS) {
-                    check(stop)?;
-                }
             }
         }
-        Ok(())
+        tally
     }
 
     #[inline(always)]
-    fn pass<G: Game, V: Lanes>(&mut self, game: &G, at: usize) {
+    fn pass<G: Game, V: Lanes>(&mut self, game: &G, at: usize) -> Tally {
         let [children, parents] = &mut self.levels[at - 1..=at] else {
             unreachable!("the range has two levels")
         };
@@ -153,14 +143,26 @@ scratch: &mut self.scratch.0,
         };
         while pass.cursor < end {
             game.advance::<V>(&mut pass);
-            pass.cursor += WIDTH;
+            pass.cursor += V::WIDTH;
         }
         (parents.len, children.len) = (pass.kept, pass.born);
-        self.tally.nodes += (end - start) as u64;
-        if at == 2 {
-            // A live node with one move left has exactly one choice.
-            let solutions = std::mem::take(&mut children.len);
-            self.tally += Tally { solutions: solutions as u128, nodes: solutions as u64 };
-        }
+        // A live node with one move left has exactly one choice.
+        let solutions = if at == 2 { std::mem::take(&mut children.len) } else { 0 };
+        Tally { solutions: solutions as u128, nodes: (end - start + solutions) as u64 }
+    }
+}
+
+struct Drain<'a, G> {
+    levels: &'a mut Levels,
+    game: &'a G,
+    limit: Tally,
+}
+
+impl<G: Game> Kernel for Drain<'_, G> {
+    type Output = Tally;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> Tally {
+        self.levels.drain_with::<G, V>(self.game, self.limit)
     }
 }

@@ -1,73 +1,76 @@
-//! Shen's pairing, which always finds a partner for the largest number that has none.
+//! Shen's pairing, which always finds a partner for the smallest number that has none.
 //!
-//! Number `x` is bit `x - 1` of a set of numbers, and a sum or difference `v` is bit `v` of a set
-//! of values. The numbers that are left soon fit in a lane, however many there were at first.
+//! Number `x` is bit `x - 1` of a set of numbers, and a sum or difference `v` is bit `v` of a set of values. In the
+//! lanes, numbers are counted from the smallest unpaired one, so they soon fit however many there were at first.
 
 use super::game::{Branch, Cell, Game};
-use super::lanes::{EXPONENT_BIAS, Lanes};
 use super::levels::{Column, Pass};
+use crate::backend::lanes::{EXPONENT_BIAS, Lanes};
 
 /// The numbers must fit in a `u64`.
 pub(super) const MAX_PAIRS: usize = 32;
 
 pub(super) struct Shen {
     pairs: usize,
-    /// For each number, the smaller ones that it may not be paired with.
+    /// For each number, the larger ones that it may not be paired with.
     blocked: [u64; 2 * MAX_PAIRS],
-    /// The same for the lanes, unless nothing is blocked.
+    /// The same as gaps, at the number modulo 32, unless nothing is blocked.
     blocked_in_lanes: Option<[u32; 32]>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Position {
     unpaired: u64,
-    /// The sums and differences so far.
+    /// The sums and differences of the pairs that were not given.
     values: u128,
     pairs: [Cell; MAX_PAIRS],
 }
 
 // The words of a node.
 const CHOICES: usize = 0;
-const LARGEST: usize = 1;
+/// The smallest unpaired number, x. In the sets below, and in the choices, bit d stands for the pair (x, x + d).
+const SMALLEST: usize = 1;
 const OTHERS: usize = 2;
-const LOW_VALUES: usize = 3;
-const HIGH_VALUES: usize = 4;
-/// The low values backwards, so that a shift lines differences up with partners.
-const MIRRORED_VALUES: usize = 5;
-const WORDS: usize = 6;
+const USED_DIFFERENCES: usize = 3;
+const USED_SUMS: usize = 4;
+const WORDS: usize = 5;
+
+/// The sum and the difference of the numbers with these bits.
+fn values_of(smaller: u32, larger: u32) -> u128 {
+    1 << (larger - smaller) | 1 << (larger + smaller + 2)
+}
+
+/// The numbers above this one whose sum or difference with it is among `values`, and perhaps some below it.
+fn clashing(number: u32, values: u128) -> u64 {
+    (values >> (number + 2) | values << number) as u64
+}
 
 impl Shen {
-    pub fn new(pairs: usize, blocked_pairs: &[Cell]) -> Self {
-        let mut blocked = [0; 2 * MAX_PAIRS];
+    /// The game, and its position with the given pairs, which must be distinct. No position if they clash.
+    pub fn new(pairs: usize, given: &[Cell], blocked_pairs: &[Cell]) -> (Self, Option<Position>) {
+        let mut game = Self { pairs, blocked: [0; _], blocked_in_lanes: None };
         for &[smaller, larger] in blocked_pairs {
-            blocked[usize::from(larger)] |= 1 << smaller;
+            game.blocked[usize::from(smaller)] |= 1 << larger;
         }
-        let blocked_in_lanes =
-            (!blocked_pairs.is_empty()).then(|| std::array::from_fn(|number| blocked[number] as u32));
-        Self { pairs, blocked, blocked_in_lanes }
+        let empty = Position { unpaired: u64::MAX >> (64 - 2 * pairs), values: 0, pairs: [[0; 2]; MAX_PAIRS] };
+        let mut start = given.iter().map(|pair| pair.map(u32::from)).try_fold(empty, |position, [smaller, larger]| {
+            let fits = position.unpaired >> smaller & game.partners(&position, smaller) >> larger & 1 == 1;
+            fits.then(|| game.play(&position, smaller, larger))
+        });
+        // A given sum may lie beyond what a lane holds, so it blocks pairs instead.
+        let values = start.as_mut().map_or(0, |start| std::mem::take(&mut start.values));
+        (0..).zip(&mut game.blocked).for_each(|(number, blocked)| *blocked |= clashing(number, values));
+        if game.blocked != [0; _] {
+            let gaps = game.blocked_in_lanes.insert([0; 32]);
+            (0..2 * pairs).for_each(|number| gaps[(number + 1) % 32] = (game.blocked[number] >> number) as u32);
+        }
+        (game, start)
     }
 
-    /// The position with these pairs, which may repeat. None if they clash.
-    pub fn start(&self, given: &[Cell]) -> Option<Position> {
-        let unpaired = u64::MAX >> (64 - 2 * self.pairs);
-        let mut position = Position { unpaired, values: 0, pairs: [[0; 2]; MAX_PAIRS] };
-        for (index, pair @ &[smaller, larger]) in given.iter().enumerate() {
-            let partners = self.partners(&position, larger.into());
-            if position.unpaired >> larger & partners >> smaller & 1 == 1 {
-                position = self.play(&position, larger.into(), smaller.into());
-            } else if !given[..index].contains(pair) {
-                return None;
-            }
-        }
-        Some(position)
-    }
-
-    /// The smaller numbers that this one can be paired with.
+    /// The larger numbers that this one can be paired with.
     fn partners(&self, position: &Position, number: u32) -> u64 {
-        let smaller = position.unpaired & ((1 << number) - 1);
-        let by_sum = (position.values >> (number + 2)) as u64;
-        let by_difference = (position.values as u64).reverse_bits() >> (63 - number);
-        smaller & !(by_sum | by_difference | self.blocked[number as usize])
+        let larger = position.unpaired & !1 << number;
+        larger & !(clashing(number, position.values) | self.blocked[number as usize])
     }
 }
 
@@ -79,22 +82,20 @@ impl Game for Shen {
     }
 
     fn branch(&self, position: &Position) -> Branch {
-        let line = position.unpaired.ilog2();
+        let line = position.unpaired.trailing_zeros();
         Branch { line, choices: self.partners(position, line) }
     }
 
-    fn play(&self, position: &Position, larger: u32, smaller: u32) -> Position {
+    fn play(&self, position: &Position, smaller: u32, larger: u32) -> Position {
         let mut next = *position;
         next.unpaired &= !(1 << larger | 1 << smaller);
-        next.values |= 1 << (larger - smaller) | 1 << (larger + smaller + 2);
+        next.values |= values_of(smaller, larger);
         next.pairs[self.moves_left(&next)] = [smaller as u8, larger as u8];
         next
     }
 
     fn cells(&self, solution: &Position) -> Vec<Cell> {
-        let mut pairs = solution.pairs[..self.pairs].to_vec();
-        pairs.sort_unstable();
-        pairs
+        solution.pairs[..self.pairs].to_vec()
     }
 
     fn node_words(&self, _moves_left: usize) -> usize {
@@ -102,10 +103,10 @@ impl Game for Shen {
     }
 
     fn pack(&self, position: &Position, branch: Branch, node: &mut Vec<u32>) -> bool {
-        let others = position.unpaired ^ 1 << branch.line;
-        let (low, high) = (position.values as u32, (position.values >> 32) as u32);
-        node.extend([branch.choices as u32, branch.line, others as u32, low, high, low.reverse_bits()]);
-        branch.line < 32
+        let (smallest, others) = (branch.line + 1, position.unpaired >> branch.line ^ 1);
+        let (differences, sums) = (position.values as u32, (position.values >> (2 * smallest)) as u32);
+        node.extend([(branch.choices >> branch.line) as u32, smallest, others as u32, differences, sums]);
+        2 * self.pairs as u32 - smallest < 32
     }
 
     #[inline(always)]
@@ -120,35 +121,30 @@ impl Game for Shen {
         node[CHOICES] = node[CHOICES] ^ partner;
         pass.kept += append(parents, pass.kept, node, node[CHOICES].nonzero());
 
-        // A shift by a negative number of places gives 0, so each value lands in one word only.
-        let (one, top, bias) = (V::splat(1), V::splat(1 << 31), V::splat(EXPONENT_BIAS));
-        let smaller = partner.exponent().minus(bias);
-        let difference = node[LARGEST].minus(smaller);
-        let sum = node[LARGEST].plus(smaller).plus(V::splat(2));
-        let low = node[LOW_VALUES] | one.shift_up(difference) | one.shift_up(sum);
-        let high = node[HIGH_VALUES] | one.shift_up(sum.minus(V::splat(32)));
-        let mirrored = node[MIRRORED_VALUES] | top.shift_down(difference) | top.shift_down(sum);
+        // The sum of (x, x + d) is 2x more than its difference, and each of them rules out both.
+        let twice = node[SMALLEST].plus(node[SMALLEST]);
+        let differences = node[USED_DIFFERENCES] | partner | partner.shift_up(twice);
+        let sums = node[USED_SUMS] | partner | partner.shift_down(twice);
 
         let unpaired = node[OTHERS] ^ partner;
-        let largest = unpaired.without(unpaired.shift_down(one)).exponent().minus(bias);
-        let others = unpaired ^ one.shift_up(largest);
-        let by_sum = low.shift_down(largest.plus(V::splat(2))) | high.shift_up(V::splat(30).minus(largest));
-        let by_difference = mirrored.shift_down(V::splat(31).minus(largest));
-        let mut choices = others.without(by_sum | by_difference);
+        let others = unpaired.without_lowest();
+        let step = (unpaired ^ others).exponent().minus(V::splat(EXPONENT_BIAS));
+        let (smallest, others, sums) = (node[SMALLEST].plus(step), others.shift_down(step), sums.shift_down(step.plus(step)));
+        let mut choices = others.without(differences | sums);
         if let Some(blocked) = &self.blocked_in_lanes {
-            choices = choices.without(largest.look_up(blocked));
+            choices = choices.without(smallest.look_up(blocked));
         }
-        let child = [choices, largest, others, low, high, mirrored];
+        let child = [choices, smallest, others, differences, sums];
         pass.born += append(children, pass.born, child, choices.nonzero() & partner.nonzero());
     }
 }
 
 /// Writes the nodes in the `kept` lanes from position `at` on, and returns their number.
 #[inline(always)]
-fn append<V: Lanes>(columns: &mut [Column; WORDS], at: usize, node: [V; WORDS], kept: u8) -> usize {
+fn append<V: Lanes>(columns: &mut [Column; WORDS], at: usize, node: [V; WORDS], kept: u32) -> usize {
     let order = V::packing(kept);
     for (column, word) in columns.iter_mut().zip(node) {
-        column.write(at, word.permute(order));
+        column.write(at, word.pack(order));
     }
     kept.count_ones() as usize
 }

@@ -2,7 +2,7 @@
 
 use super::game::{Branch, Game};
 use super::search::Seed;
-use crate::backend::crew::Share;
+use crate::settings::Part;
 
 /// A position, with the number of the seed that it grew from.
 #[derive(Clone, Copy)]
@@ -11,9 +11,9 @@ pub(super) struct Subproblem<P> {
     pub seed: usize,
 }
 
-/// One share of the positions that lie a fixed number of choices below the seeds, in search order.
+/// One part of the positions that lie a fixed number of choices below the seeds, in search order.
 ///
-/// Subproblems are numbered before they are built, so those of other shares cost almost nothing.
+/// Subproblems are numbered before they are built, so those of other parts cost almost nothing.
 pub(super) struct Subproblems<'a, G: Game> {
     game: &'a G,
     seeds: &'a [Seed<G::Position>],
@@ -22,18 +22,25 @@ pub(super) struct Subproblems<'a, G: Game> {
     next_seed: usize,
     /// Positions with their untried moves, and how many more choices lead to a subproblem.
     path: Vec<(G::Position, Branch, usize)>,
-    /// How many subproblems come before the next one of this share.
+    /// How many subproblems come before the next one of this part.
     skip: u64,
     stride: u64,
 }
 
 impl<'a, G: Game> Subproblems<'a, G> {
     /// Splits `depth` choices below a start with `start_moves` left. A seed's queens count too.
-    pub fn new(game: &'a G, seeds: &'a [Seed<G::Position>], start_moves: usize, depth: usize, share: Share) -> Self {
-        Self { game, seeds, depth, start_moves, next_seed: 0, path: Vec::new(), skip: share.index, stride: share.of }
+    pub fn new(game: &'a G, seeds: &'a [Seed<G::Position>], start_moves: usize, depth: usize, part: Part) -> Self {
+        Self { game, seeds, depth, start_moves, next_seed: 0, path: Vec::new(), skip: part.index, stride: part.of }
     }
 
-    /// Numbers one subproblem, and says whether it belongs to this share.
+    /// How many subproblems all the parts have together.
+    pub fn total(mut self) -> u64 {
+        self.skip = u64::MAX;
+        self.next();
+        u64::MAX - self.skip
+    }
+
+    /// Numbers one subproblem, and says whether it belongs to this part.
     fn deal(&mut self) -> bool {
         let ours = self.skip == 0;
         self.skip = if ours { self.stride } else { self.skip } - 1;

@@ -6,73 +6,17 @@
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::cpu::Cpu;
-use super::endgame::{self, Endgame};
-use super::matrix::{Entry, Lists, Matrix};
+use super::endgame::Endgame;
+use super::small::members;
 use super::state::State;
-use crate::backend::crew::{Halt, Stop, Tally};
-
-/// The table of rivals grows with the square of this.
-const MAX_OPTIONS: usize = 1 << 14;
-/// Every node looks at every primary item.
-const MAX_PRIMARY: usize = 1 << 11;
+use super::tables::{SPARE_ITEMS, Tables};
+use crate::backend::crew::Tally;
+use crate::backend::lanes::{Cpu, Kernel, Lanes};
 
 /// Sizes are handled in blocks of this many, which fill a vector.
-const BLOCK: usize = 16;
+const BLOCK: usize = 32;
 /// Marks the size of a covered item. It is more than any number of options.
 const COVERED: u16 = 1 << 15;
-
-/// What all threads share.
-pub(super) struct Tables<'a> {
-    matrix: &'a Matrix,
-    /// The length of a set of options.
-    words: usize,
-    /// For each option, the set of those that cannot be chosen with it, itself included.
-    rivals: Vec<u64>,
-    primary_items: Lists<u16>,
-    /// For each primary item, the words of its set of options that are not 0, with their places.
-    options: Lists<(usize, u64)>,
-}
-
-impl<'a> Tables<'a> {
-    pub fn suit(primary: usize, options: usize) -> bool {
-        primary <= MAX_PRIMARY && options <= MAX_OPTIONS
-    }
-
-    pub fn new(matrix: &'a Matrix) -> Self {
-        let count = matrix.options.len();
-        let words = count.div_ceil(64);
-        let mut uses: Vec<(Entry, usize)> = (0..count)
-            .flat_map(|option| matrix.options[option].iter().map(move |&entry| (entry, option)))
-            .collect();
-        uses.sort_unstable();
-
-        let mut rivals = vec![0; count * words];
-        let mut options = vec![Vec::new(); matrix.primary];
-        let mut clashing = vec![0; words];
-        for of_item in uses.chunk_by(|a, b| a.0.item == b.0.item) {
-            let toggle = |set: &mut [u64], uses: &[(Entry, usize)]| {
-                uses.iter().for_each(|(_, option)| set[option / 64] ^= 1 << (option % 64));
-            };
-            toggle(&mut clashing, of_item);
-            let occupied: Vec<usize> = (0..words).filter(|&word| clashing[word] != 0).collect();
-            for of_colour in of_item.chunk_by(|a, b| a.0 == b.0) {
-                let friends = if of_colour[0].0.colour == 0 { &[] } else { of_colour };
-                toggle(&mut clashing, friends);
-                for (_, option) in of_colour {
-                    occupied.iter().for_each(|&word| rivals[option * words + word] |= clashing[word]);
-                }
-                toggle(&mut clashing, friends);
-            }
-            if let Some(options) = options.get_mut(of_item[0].0.item as usize) {
-                options.extend(occupied.iter().map(|&word| (word, clashing[word])));
-            }
-            toggle(&mut clashing, of_item);
-        }
-        let primary_items = (0..count).map(|option| matrix.primary_items(option).map(|item| item as u16));
-        Self { matrix, words, rivals, primary_items: primary_items.collect(), options: options.into_iter().collect() }
-    }
-}
 
 /// How much is left at one depth.
 #[derive(Clone, Copy)]
@@ -94,15 +38,15 @@ pub(super) struct Bits<'a> {
     /// Room for a set of options, and for its members.
     changed: Vec<u64>,
     members: Vec<u16>,
-    endgame: Endgame,
+    endgame: Option<Endgame>,
 }
 
 impl<'a> Bits<'a> {
     pub fn new(tables: &'a Tables<'a>, cpu: Cpu) -> Self {
         let (matrix, words) = (tables.matrix, tables.words);
-        let (depths, blocks) = (matrix.primary + 1, matrix.primary.div_ceil(BLOCK));
+        let (depths, blocks) = (matrix.primary + 1, (matrix.primary + SPARE_ITEMS).div_ceil(BLOCK));
         let mut live = vec![0_u64; depths * words];
-        for option in (0..matrix.options.len()).filter(|&option| !matrix.options[option].is_empty()) {
+        for option in 0..matrix.options.len() {
             live[option / 64] |= 1 << (option % 64);
         }
         let mut sizes = vec![[COVERED; BLOCK]; depths * blocks];
@@ -118,8 +62,8 @@ impl<'a> Bits<'a> {
             sizes,
             blocks,
             changed: vec![0; words],
-            members: vec![0; matrix.options.len() + SLACK],
-            endgame: Endgame::new(matrix),
+            members: vec![0; matrix.options.len() + 64],
+            endgame: Endgame::new(matrix, cpu),
         }
     }
 
@@ -150,13 +94,13 @@ impl<'a> Bits<'a> {
         }
         let mut best = u32::MAX;
         for place in 0..BLOCK {
-            best = best.min(u32::from(least[place]) << 16 | u32::from(first[place]) << 4 | place as u32);
+            best = best.min(u32::from(least[place]) << 16 | u32::from(first[place]) << BLOCK.ilog2() | place as u32);
         }
         (best >> 16 < COVERED.into()).then_some(best as usize & 0xffff)
     }
 
     #[inline(always)]
-    fn descend(&mut self, option: usize) {
+    fn descend<V: Lanes>(&mut self, option: usize) {
         let (tables, depth) = (self.tables, self.depth());
         let (words, before) = (tables.words, self.left[depth]);
         let (live, next_live) = self.live[depth * words..][..2 * words].split_at_mut(words);
@@ -177,44 +121,42 @@ impl<'a> Bits<'a> {
             }
         }
         let next_sizes = next_sizes.as_flattened_mut();
-        for &member in members(set, &mut self.members) {
-            for &item in &tables.primary_items[member.into()] {
-                let size = &mut next_sizes[usize::from(item)];
-                *size = size.wrapping_add(step);
+        let members = members::<V>(set, &mut self.members).iter().map(|&member| usize::from(member));
+        let mut update = |quad: &[u16; 4]| {
+            for &item in quad {
+                next_sizes[usize::from(item)] = next_sizes[usize::from(item)].wrapping_add(step);
             }
+        };
+        let quads = tables.quads.values();
+        match tables.even_quads {
+            Some(1) => members.for_each(|member| update(&quads[member])),
+            Some(each) => members.for_each(|member| quads[member * each..][..each].iter().for_each(&mut update)),
+            None => members.for_each(|member| tables.quads[member].iter().for_each(&mut update)),
         }
-        let covered = &tables.primary_items[option];
-        covered.iter().for_each(|&item| next_sizes[usize::from(item)] = COVERED);
-        self.left.push(Left { options, items: before.items - covered.len() });
+        let mut items = before.items;
+        for &item in tables.quads[option].as_flattened() {
+            next_sizes[usize::from(item)] = COVERED;
+            items -= usize::from(usize::from(item) < tables.matrix.primary);
+        }
+        next_sizes[tables.matrix.primary..][..SPARE_ITEMS].fill(COVERED);
+        self.left.push(Left { options, items });
     }
 }
 
-/// [`members`] writes this many at a time, wanted or not, since a test for each would mispredict.
-const SLACK: usize = 4;
+struct Descend<'s, 'a>(&'s mut Bits<'a>, usize);
 
-#[inline(always)]
-fn members<'a>(set: &[u64], room: &'a mut [u16]) -> &'a [u16] {
-    let mut len = 0;
-    for (&word, base) in set.iter().zip((0..).step_by(64)) {
-        let (mut rest, mut at) = (word, len);
-        loop {
-            for member in &mut room[at..at + SLACK] {
-                *member = base + rest.trailing_zeros() as u16;
-                rest &= rest.wrapping_sub(1);
-            }
-            at += SLACK;
-            if rest == 0 {
-                break;
-            }
-        }
-        len += word.count_ones() as usize;
+impl Kernel for Descend<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        self.0.descend::<V>(self.1);
     }
-    &room[..len]
 }
 
 impl State for Bits<'_> {
     fn best_item(&mut self, dice: Option<&mut ChaCha8Rng>) -> Option<usize> {
-        let first = self.cpu.run(#[inline(always)] || self.first_smallest())?;
+        let first = self.cpu.compile(#[inline(always)] || self.first_smallest())?;
         let Some(dice) = dice else { return Some(first) };
         let sizes = self.sizes().as_flattened();
         let ties = || (first..sizes.len()).filter(|&item| sizes[item] == sizes[first]);
@@ -237,25 +179,19 @@ impl State for Bits<'_> {
     }
 
     fn choose(&mut self, option: u32) {
-        self.cpu.run(#[inline(always)] || self.descend(option as usize));
+        self.cpu.run(Descend(self, option as usize));
     }
 
     fn undo(&mut self) {
         self.left.pop();
     }
 
-    fn shortcut(&mut self, item: usize, enough: u128, stop: Stop) -> Option<Result<Tally, Halt>> {
+    fn shortcut(&mut self, item: usize, limit: Tally) -> Option<Tally> {
         let (depth, words) = (self.depth(), self.tables.words);
         let left = self.left[depth];
         let sizes = self.sizes[depth * self.blocks..][..self.blocks].as_flattened();
         // A forced move is cheaper to make than the endgame is to set up.
-        if left.options > endgame::MAX_OPTIONS || left.items > endgame::MAX_ITEMS || sizes[item] < 2 {
-            return None;
-        }
-        Some(self.cpu.run(#[inline(always)] || {
-            let options = members(&self.live[depth * words..][..words], &mut self.members);
-            let items = (0..sizes.len()).filter(|&item| sizes[item] < COVERED);
-            self.endgame.count(self.tables.matrix, options, items, enough, stop)
-        }))
+        let endgame = self.endgame.as_mut().filter(|_| sizes[item] > 1 && Endgame::suits(left.items, left.options))?;
+        Some(endgame.count(&self.live[depth * words..][..words], (0..sizes.len()).filter(|&item| sizes[item] < COVERED), limit))
     }
 }

@@ -5,10 +5,10 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use super::cpu::Cpu;
 use super::matrix::Matrix;
 use super::minima::Minima;
 use super::state::State;
+use crate::backend::lanes::Cpu;
 
 /// The options that are left for an item are in `cells[start..end]`.
 #[derive(Clone, Copy)]
@@ -25,19 +25,32 @@ struct Cell {
     entry: u32,
 }
 
+/// A chosen option. Its smallest primary item lost its options first: `removed[start..shared]`.
+#[derive(Clone, Copy)]
+struct Choice {
+    option: u32,
+    item: u32,
+    start: usize,
+    shared: usize,
+}
+
 #[derive(Clone)]
 pub(super) struct Cells<'a> {
     matrix: &'a Matrix,
     cpu: Cpu,
     items: Vec<Item>,
     cells: Vec<Cell>,
+    /// The number of the first entry of each option.
+    first_entries: Vec<u32>,
     /// Where each entry of the matrix is in `cells`.
     places: Vec<u32>,
     /// The number of options of each uncovered primary item.
     sizes: Minima,
     removed: Vec<u32>,
-    /// Each chosen option, with the length of `removed` before it.
-    chosen: Vec<(u32, usize)>,
+    chosen: Vec<Choice>,
+    /// The last choice undone, if the options of its item are still removed. Its siblings would only remove them
+    /// again, which for an item of k options would take k² steps.
+    undone: Option<Choice>,
 }
 
 impl<'a> Cells<'a> {
@@ -53,10 +66,12 @@ impl<'a> Cells<'a> {
         let entries = matrix.options.values();
         let mut cells = vec![Cell::default(); entries.len()];
         let mut places = Vec::with_capacity(entries.len());
-        for option in 0..matrix.options.len() {
-            for entry in matrix.options.span(option) {
-                let item = &mut items[entries[entry].item as usize];
-                cells[item.end as usize] = Cell { option: option as u32, entry: entry as u32 };
+        let mut first_entries = Vec::with_capacity(matrix.options.len());
+        for (entries, option) in matrix.options.iter().zip(0..) {
+            first_entries.push(places.len() as u32);
+            for entry in entries {
+                let item = &mut items[entry.item as usize];
+                cells[item.end as usize] = Cell { option, entry: places.len() as u32 };
                 places.push(item.end);
                 item.end += 1;
             }
@@ -65,13 +80,13 @@ impl<'a> Cells<'a> {
         for (index, item) in items[..matrix.primary].iter().enumerate() {
             sizes.set(index, item.end - item.start);
         }
-        Self { matrix, cpu, items, cells, places, sizes, removed: Vec::new(), chosen: Vec::new() }
+        Self { matrix, cpu, items, cells, first_entries, places, sizes, removed: Vec::new(), chosen: Vec::new(), undone: None }
     }
 
     #[inline(always)]
     fn remove(&mut self, option: u32) {
-        let span = self.matrix.options.span(option as usize);
-        for (entry, index) in self.matrix.options[option as usize].iter().zip(span) {
+        let first = self.first_entries[option as usize] as usize;
+        for (entry, index) in self.matrix.options[option as usize].iter().zip(first..) {
             let item = &mut self.items[entry.item as usize];
             item.end -= 1;
             let (place, last) = (self.places[index], self.cells[item.end as usize]);
@@ -85,11 +100,43 @@ impl<'a> Cells<'a> {
         }
         self.removed.push(option);
     }
+
+    /// Removes the options of an item, but for those that give it this colour.
+    fn remove_rivals(&mut self, item: u32, colour: u32) {
+        let Item { start, end, .. } = self.items[item as usize];
+        // Backwards, so that a removal swaps in a cell that has been seen.
+        for place in (start..end).rev() {
+            let cell = self.cells[place as usize];
+            if colour == 0 || colour != self.matrix.options.values()[cell.entry as usize].colour {
+                self.remove(cell.option);
+            }
+        }
+    }
+
+    /// Brings back the options in `removed[from..]`.
+    fn restore(&mut self, from: usize) {
+        for option in self.removed.drain(from..) {
+            for entry in &self.matrix.options[option as usize] {
+                let item = &mut self.items[entry.item as usize];
+                item.end += 1;
+                if (entry.item as usize) < self.matrix.primary {
+                    self.sizes.set(entry.item as usize, item.end - item.start);
+                }
+            }
+        }
+    }
+
+    fn finish_undo(&mut self) {
+        if let Some(undone) = self.undone.take() {
+            self.restore(undone.start);
+        }
+    }
 }
 
 impl State for Cells<'_> {
     fn best_item(&mut self, dice: Option<&mut ChaCha8Rng>) -> Option<usize> {
-        self.cpu.run(#[inline(always)] || self.sizes.least(dice))
+        self.finish_undo();
+        self.cpu.compile(#[inline(always)] || self.sizes.least(dice))
     }
 
     fn options_of(&self, item: usize, options: &mut Vec<u32>) {
@@ -99,42 +146,39 @@ impl State for Cells<'_> {
     }
 
     fn choose(&mut self, option: u32) {
-        let options = &self.matrix.options;
-        self.chosen.push((option, self.removed.len()));
-        for &entry in &options[option as usize] {
-            let item = &mut self.items[entry.item as usize];
-            item.uses += 1;
+        let matrix = self.matrix;
+        let entries = &matrix.options[option as usize];
+        let sibling = self.undone.take_if(|undone| entries.iter().any(|entry| entry.item == undone.item));
+        let choice = sibling.map(|sibling| Choice { option, ..sibling }).unwrap_or_else(|| {
+            self.finish_undo();
+            let size = |&item: &usize| (self.items[item].end - self.items[item].start, item);
+            let item = matrix.primary_items(option as usize).min_by_key(size).expect("a primary item") as u32;
+            let start = self.removed.len();
+            self.remove_rivals(item, 0);
+            Choice { option, item, start, shared: self.removed.len() }
+        });
+        self.chosen.push(choice);
+        for entry in entries {
+            self.items[entry.item as usize].uses += 1;
             // The first use of a colour has removed the other colours already.
-            if item.uses > 1 {
-                continue;
-            }
-            // Backwards, so that a removal swaps in a cell that has been seen.
-            for place in (item.start..item.end).rev() {
-                let cell = self.cells[place as usize];
-                if entry.colour == 0 || entry.clashes_with(options.values()[cell.entry as usize]) {
-                    self.remove(cell.option);
-                }
+            if self.items[entry.item as usize].uses == 1 {
+                self.remove_rivals(entry.item, entry.colour);
             }
         }
-        for item in self.matrix.primary_items(option as usize) {
-            self.sizes.set(item, u32::MAX);
-        }
+        matrix.primary_items(option as usize).for_each(|item| self.sizes.set(item, u32::MAX));
     }
 
     fn undo(&mut self) {
-        let (option, removed_before) = self.chosen.pop().expect("a choice to undo");
-        for entry in &self.matrix.options[option as usize] {
-            self.items[entry.item as usize].uses -= 1;
-        }
-        // The chosen option is among these, so its own items get their sizes back too.
-        for option in self.removed.drain(removed_before..) {
-            for entry in &self.matrix.options[option as usize] {
-                let item = &mut self.items[entry.item as usize];
-                item.end += 1;
-                if (entry.item as usize) < self.matrix.primary {
-                    self.sizes.set(entry.item as usize, item.end - item.start);
-                }
+        self.finish_undo();
+        let choice = self.chosen.pop().expect("a choice to undo");
+        self.restore(choice.shared);
+        for entry in &self.matrix.options[choice.option as usize] {
+            let item = &mut self.items[entry.item as usize];
+            item.uses -= 1;
+            if (entry.item as usize) < self.matrix.primary {
+                self.sizes.set(entry.item as usize, item.end - item.start);
             }
         }
+        self.undone = Some(choice);
     }
 }

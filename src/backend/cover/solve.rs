@@ -4,16 +4,16 @@
 //! cover. Turns are measured in nodes, and their results are read in a fixed order, so the answer
 //! depends on the seed and not on threads or timing.
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::search::{Search, visit};
+use super::search::Search;
 use super::split::Plan;
 use super::state::State;
 use super::walk::Walk;
-use crate::backend::crew::{Crew, Halt, Outlet, Stop};
+use crate::backend::crew::{Crew, Outlet, Tally};
 
 /// The complete search of a larger tree will not end, so restarts get most of the time.
 const HOPELESS_NODES: f64 = 1e13;
@@ -23,6 +23,8 @@ const FIRST_RESTARTS: u64 = 16;
 /// The most subproblems in one turn, and about the most options in all their paths.
 const MAX_SLICES: usize = 256;
 const MAX_PATH_OPTIONS: usize = 1 << 22;
+/// A shortcut ends at the first cover, or before it holds up the restarts.
+const SHORTCUT_LIMIT: Tally = Tally { solutions: 1, nodes: 1 << 16 };
 
 /// A piece of work with a limit on its nodes.
 enum Attempt {
@@ -45,34 +47,31 @@ enum End {
 #[derive(Default)]
 struct Progress {
     nodes: u64,
-    answer: Option<Option<Vec<u32>>>,
+    cover: Option<Vec<u32>>,
     paused: Vec<Attempt>,
 }
 
-impl<S: State> Search<'_, S> {
-    /// Finds a cover, or None if there is none. Adds the nodes that it took to `nodes`.
-    pub fn solve(&self, seed: u64, nodes: &mut u64) -> Result<Option<Vec<u32>>, Halt> {
+impl<S: State> Search<S> {
+    /// Finds a cover, or None if there is none, with the nodes that it took.
+    pub fn solve(&self, seed: u64) -> (Option<Vec<u32>>, u64) {
         let mut progress = Progress::default();
-        let end = self.take_turns(seed, &mut progress);
-        *nodes += progress.nodes;
-        match end {
-            Err(Halt::Stopped) => Err(Halt::Stopped),
-            Ok(()) | Err(Halt::Satisfied) => Ok(progress.answer.flatten()),
-        }
+        let _ = self.take_turns(seed, &mut progress);
+        (progress.cover, progress.nodes)
     }
 
-    /// Ends with `Satisfied` as soon as there is an answer, or well when the search is complete.
-    fn take_turns(&self, seed: u64, progress: &mut Progress) -> Result<(), Halt> {
+    /// Goes on until there is a cover, or a search has been complete.
+    fn take_turns(&self, seed: u64, progress: &mut Progress) -> ControlFlow<()> {
         let hire = || self.walk();
-        let mut crew = Crew::new(self.threads, &hire, self.stop);
+        let mut crew = Crew::new(&hire);
         let mut run = |attempts: Vec<Attempt>, progress: &mut Progress| {
-            let attempt = |walk: &mut Walk<S>, attempt, outlet: Outlet<_>| {
-                (outlet.send)(self.attempt(walk, attempt, seed, outlet.stop)?)
+            let attempt = |walk: &mut Walk<S>, attempt, outlet: &mut Outlet<_>| {
+                let result = self.attempt(walk, attempt, seed, outlet)?;
+                outlet.send(result)
             };
-            crew.in_order(attempts.into_iter().map(Ok), 1, attempt, |(nodes, end)| progress.record(nodes, end))
+            crew.in_order(attempts.into_iter(), usize::MAX, attempt, |(nodes, end)| progress.record(nodes, end))
         };
-        // A restart may find a cover of another share, so a part has none.
-        let whole = self.share.of == 1;
+        // A restart may find a cover of another part, so a part has none.
+        let whole = self.part.of == 1;
         let mut restarts = 0;
         if whole {
             // One alone at first, since it settles most inputs without a second copy of the state.
@@ -82,19 +81,18 @@ impl<S: State> Search<'_, S> {
         }
 
         let mut top = self.walk();
-        let plan = Plan::new(&mut top, self.stop)?;
-        let mut subproblems = plan.subproblems(&mut top, self.share, self.stop);
+        let plan = Plan::new(&mut top);
+        let mut subproblems = plan.subproblems(&mut top, self.part);
         let hopeless = whole && plan.nodes > HOPELESS_NODES;
         let most_slices = (MAX_PATH_OPTIONS / self.max_depth.max(1)).clamp(1, MAX_SLICES);
         let (mut slices, mut earned, mut spent) = (1, 0, 0);
         loop {
             let mut turn = std::mem::take(&mut progress.paused);
             for path in subproblems.by_ref().take(slices - turn.len()) {
-                let path = path?;
                 turn.push(Attempt::Slice { floor: path.len(), path });
             }
             if turn.is_empty() {
-                return Ok(());
+                return Break(());
             }
             let before = progress.nodes;
             run(turn, progress)?;
@@ -118,7 +116,7 @@ impl<S: State> Search<'_, S> {
     }
 
     /// Returns the nodes visited, and how the attempt ended.
-    fn attempt(&self, walk: &mut Walk<S>, attempt: Attempt, seed: u64, stop: Stop) -> Result<(u64, End), Halt> {
+    fn attempt(&self, walk: &mut Walk<S>, attempt: Attempt, seed: u64, outlet: &mut Outlet<(u64, End)>) -> ControlFlow<(), (u64, End)> {
         let (mut dice, floor, limit) = match attempt {
             Attempt::Restart(restart) => {
                 let mut dice = ChaCha8Rng::seed_from_u64(seed);
@@ -133,14 +131,15 @@ impl<S: State> Search<'_, S> {
         };
         let mut nodes = 0;
         loop {
-            visit(&mut nodes, stop)?;
+            nodes += 1;
+            outlet.poll()?;
             let Some(item) = walk.state.best_item(dice.as_mut()) else {
-                return Ok((nodes, End::Found(walk.path().to_vec())));
+                return Continue((nodes, End::Found(walk.path().to_vec())));
             };
-            let shortcut = if dice.is_none() { walk.state.shortcut(item, 1, stop).transpose()? } else { None };
-            match shortcut {
-                Some(below) if below.solutions == 0 => nodes += below.nodes,
-                _ => _ = walk.fork(item, dice.as_mut()),
+            let below = if dice.is_none() { walk.state.shortcut(item, SHORTCUT_LIMIT) } else { None };
+            nodes += below.map_or(0, |below| below.nodes);
+            if below.is_none_or(|below| below.reaches(SHORTCUT_LIMIT)) {
+                walk.fork(item, dice.as_mut());
             }
             let end = match (walk.step(), &dice) {
                 (true, _) if nodes < limit => continue,
@@ -148,7 +147,7 @@ impl<S: State> Search<'_, S> {
                 (false, Some(_)) => End::Refuted,
                 (true, Some(_)) | (false, None) => End::Over,
             };
-            return Ok((nodes, end));
+            return Continue((nodes, end));
         }
     }
 }
@@ -157,12 +156,15 @@ impl Progress {
     fn record(&mut self, nodes: u64, end: End) -> ControlFlow<()> {
         self.nodes += nodes;
         match end {
-            End::Found(cover) => self.answer = Some(Some(cover)),
-            End::Refuted => self.answer = Some(None),
+            End::Found(cover) => {
+                self.cover = Some(cover);
+                return Break(());
+            }
+            End::Refuted => return Break(()),
             End::Paused(attempt) => self.paused.push(attempt),
             End::Over => {}
         }
-        if self.answer.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        Continue(())
     }
 }
 

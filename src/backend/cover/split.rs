@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::state::State;
 use super::walk::Walk;
-use crate::backend::crew::{Halt, Share, Stop, check};
+use crate::settings::Part;
 
 const PROBES: u32 = 64;
 /// Planning gives up after this many nodes, so that it stays cheap on deep trees.
@@ -29,38 +29,37 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new<S: State>(walk: &mut Walk<S>, stop: Stop) -> Result<Self, Halt> {
-        let nodes = estimate_nodes(walk, stop)?;
+    pub fn new<S: State>(walk: &mut Walk<S>) -> Self {
+        let nodes = estimate_nodes(walk);
         let threshold = (nodes / NODES_PER_SUBPROBLEM).clamp(FEWEST_SUBPROBLEMS as f64, MOST_SUBPROBLEMS);
         let mut plan = Self { nodes, threshold };
         // Where most choices fail at once, the subproblems lie deeper than their spread suggests.
         let mut budget = PLANNING_NODES;
         loop {
-            let mut trial = plan.subproblems(walk, Share::ALL, stop);
-            let found = trial.by_ref().take(FEWEST_SUBPROBLEMS).try_fold(0, |found, path| path.map(|_| found + 1))?;
+            let mut trial = plan.subproblems(walk, Part::WHOLE);
+            let found = trial.by_ref().take(FEWEST_SUBPROBLEMS).count();
             budget = budget.saturating_sub(trial.visited);
             if found == FEWEST_SUBPROBLEMS || !trial.cut_off || budget == 0 {
-                return Ok(plan);
+                return plan;
             }
             plan.threshold *= 4.0;
         }
     }
 
-    pub fn subproblems<'a, S: State>(self, walk: &'a mut Walk<S>, share: Share, stop: Stop<'a>) -> Subproblems<'a, S> {
+    pub fn subproblems<S: State>(self, walk: &mut Walk<S>, part: Part) -> Subproblems<'_, S> {
         walk.enter(&[]);
-        Subproblems { walk, stop, threshold: self.threshold, spreads: vec![1.0], skip: share.index, stride: share.of, visited: 0, cut_off: false }
+        Subproblems { walk, threshold: self.threshold, spreads: vec![1.0], skip: part.index, stride: part.of, visited: 0, cut_off: false }
     }
 }
 
 /// Knuth's estimate: the mean, over random paths, of the sum of the spreads along the path.
-fn estimate_nodes<S: State>(walk: &mut Walk<S>, stop: Stop) -> Result<f64, Halt> {
+fn estimate_nodes<S: State>(walk: &mut Walk<S>) -> f64 {
     let mut dice = ChaCha8Rng::seed_from_u64(0);
     let (mut total, mut probes, mut visited) = (0.0, 0, 0);
     while probes < PROBES && visited < PLANNING_NODES {
         walk.enter(&[]);
         let mut spread = 1.0;
         while let Some(item) = walk.state.best_item(None) {
-            check(stop)?;
             spread *= walk.fork(item, Some(&mut dice)) as f64;
             total += spread;
             visited += 1;
@@ -71,17 +70,16 @@ fn estimate_nodes<S: State>(walk: &mut Walk<S>, stop: Stop) -> Result<f64, Halt>
         }
         probes += 1;
     }
-    Ok(total / f64::from(probes))
+    total / f64::from(probes)
 }
 
-/// The paths to the subproblems of one share, in search order.
+/// The paths to the subproblems of one part, in search order.
 pub(super) struct Subproblems<'a, S> {
     walk: &'a mut Walk<S>,
-    stop: Stop<'a>,
     threshold: f64,
     /// The spread at each depth of the path.
     spreads: Vec<f64>,
-    /// How many subproblems come before the next one of this share.
+    /// How many subproblems come before the next one of this part.
     skip: u64,
     stride: u64,
     /// The nodes so far, subproblems included.
@@ -91,14 +89,11 @@ pub(super) struct Subproblems<'a, S> {
 }
 
 impl<S: State> Iterator for Subproblems<'_, S> {
-    type Item = Result<Vec<u32>, Halt>;
+    type Item = Vec<u32>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.visited == 0 || self.walk.step() {
             self.visited += 1;
-            if let Err(halt) = check(self.stop) {
-                return Some(Err(halt));
-            }
             let depth = self.walk.path().len();
             let spread = self.spreads[depth];
             self.cut_off |= spread >= self.threshold;
@@ -114,7 +109,7 @@ impl<S: State> Iterator for Subproblems<'_, S> {
                 self.skip -= 1;
             } else {
                 self.skip = self.stride - 1;
-                return Some(Ok(self.walk.path().to_vec()));
+                return Some(self.walk.path().to_vec());
             }
         }
         None

@@ -2,7 +2,7 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use crate::backend::crew::{Halt, Stop, Tally};
+use crate::backend::crew::Tally;
 
 /// A stack of chosen options, with the options and primary items that they leave.
 ///
@@ -13,7 +13,7 @@ pub(super) trait State: Clone + Send + Sync {
     /// there are `dice`. None if all are covered.
     fn best_item(&mut self, dice: Option<&mut ChaCha8Rng>) -> Option<usize>;
 
-    /// Appends the options that are left for an item, in increasing order.
+    /// Appends the options that are left for an item, in increasing order. It must follow `best_item`.
     fn options_of(&self, item: usize, options: &mut Vec<u32>);
 
     /// The option must be one of those left.
@@ -22,9 +22,9 @@ pub(super) trait State: Clone + Send + Sync {
     /// Takes back the last choice.
     fn undo(&mut self);
 
-    /// Counts below this node, up to at least `enough` solutions, if there is a faster way than the
-    /// walk. The tally is the one that the walk would give. `item` is the best item.
-    fn shortcut(&mut self, _item: usize, _enough: u128, _stop: Stop) -> Option<Result<Tally, Halt>> {
+    /// Counts below this node, if there is a faster way than the walk. Unless it reaches `limit`, the tally is the
+    /// one that the walk would give. `item` is the best item.
+    fn shortcut(&mut self, _item: usize, _limit: Tally) -> Option<Tally> {
         None
     }
 }

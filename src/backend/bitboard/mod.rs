@@ -1,0 +1,110 @@
+//! Our own counters for the flat boards and the pairings, on bit masks and vector instructions.
+
+mod board;
+mod game;
+mod levels;
+mod search;
+mod setup;
+mod shen;
+mod split;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+
+use num_bigint::BigUint;
+
+use self::board::Edge;
+use self::setup::Setup;
+use super::lanes::Cpu;
+use super::{Backend, Task, Visit};
+use crate::cell::Cell;
+use crate::error::{Error, Result};
+use crate::instance::Puzzle;
+use crate::outcome::{Solution, Stats};
+use crate::problem::Problem;
+use crate::settings::Part;
+
+pub(super) struct Bitboard;
+
+/// The board that a problem is played on; `None` for Shen's pairing.
+fn edge(problem: Problem) -> Result<Option<Edge>> {
+    match problem {
+        Problem::Queens => Ok(Some(Edge::Ends)),
+        Problem::Toroidal => Ok(Some(Edge::Wraps)),
+        // Klarner's equivalence: the pair (i, n + j) is a reflecting queen on (i, j).
+        Problem::Reflecting | Problem::Slater => Ok(Some(Edge::Reflects)),
+        Problem::Shen => Ok(None),
+        _ => Err(Error::unsupported("it knows only queens, toroidal, reflecting, slater and shen")),
+    }
+}
+
+/// The number that the puzzle gives to the search's column 0.
+fn first_column(puzzle: &Puzzle) -> u32 {
+    if puzzle.problem == Problem::Slater { puzzle.n + 1 } else { 1 }
+}
+
+fn setup(task: &Task, puzzle: &Puzzle) -> Setup {
+    let place = |cell: &Cell| [(cell.row() - 1) as u8, (cell.column() - first_column(puzzle)) as u8];
+    Setup {
+        n: puzzle.n as usize,
+        given: puzzle.given.iter().map(place).collect(),
+        blocked: puzzle.blocked.iter().map(place).collect(),
+        symmetry: task.settings.uses_symmetry(),
+        part: task.settings.part.unwrap_or(Part::WHOLE),
+        cpu: Cpu::best(),
+    }
+}
+
+impl Backend for Bitboard {
+    fn name(&self) -> &str {
+        "bitboard"
+    }
+
+    fn supports(&self, task: &Task) -> Result<()> {
+        let puzzle = task.puzzle()?;
+        let largest = if edge(puzzle.problem)?.is_some() { board::MAX_SIDE } else { shen::MAX_PAIRS };
+        if puzzle.n as usize > largest {
+            return Err(Error::unsupported(format!("it stops at n = {largest}")));
+        }
+        Ok(())
+    }
+
+    fn memory(&self, task: &Task) -> f64 {
+        // The seeds of the largest board, and for each thread its levels and the solutions that wait to be listed.
+        2e7 + 3e6 * task.settings.thread_count() as f64
+    }
+
+    fn split_id(&self, task: &Task) -> Option<String> {
+        let symmetric = task.settings.uses_symmetry() && task.puzzle().ok()?.problem != Problem::Shen;
+        Some(format!("bitboard-v1{}", if symmetric { "-symmetry" } else { "" }))
+    }
+
+    fn subproblems(&self, task: &Task) -> Result<u64> {
+        let puzzle = task.puzzle()?;
+        Ok(match edge(puzzle.problem)? {
+            Some(edge) => setup(task, puzzle).board(edge).subproblems().total(),
+            None => setup(task, puzzle).shen().subproblems().total(),
+        })
+    }
+
+    fn list(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<()> {
+        let puzzle = task.puzzle()?;
+        let cell = |&[row, column]: &game::Cell| Cell::flat(u32::from(row) + 1, u32::from(column) + first_column(puzzle));
+        let visit = |cells: &[game::Cell]| visit(Solution::Cells(cells.iter().map(cell).collect()));
+        stats.nodes = Some(match edge(puzzle.problem)? {
+            Some(edge) => stats.set_up(|| setup(task, puzzle).board(edge)).list(visit),
+            None => setup(task, puzzle).shen().list(visit),
+        });
+        Ok(())
+    }
+
+    fn count(&self, task: &Task, stats: &mut Stats) -> Result<BigUint> {
+        let puzzle = task.puzzle()?;
+        let tally = match edge(puzzle.problem)? {
+            Some(edge) => stats.set_up(|| setup(task, puzzle).board(edge)).count(stats),
+            None => setup(task, puzzle).shen().count(stats),
+        };
+        stats.nodes = Some(tally.nodes);
+        Ok(tally.solutions.into())
+    }
+}

@@ -1,0 +1,107 @@
+//! Our own exact-cover engine: Knuth's Algorithm X with colours, on bit sets or dancing cells.
+
+mod bits;
+mod cells;
+mod endgame;
+mod matrix;
+mod minima;
+mod search;
+mod small;
+mod solve;
+mod split;
+mod state;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use num_bigint::BigUint;
+
+use self::bits::Bits;
+use self::cells::Cells;
+use self::matrix::Matrix;
+use self::search::Search;
+use self::tables::Tables;
+use super::lanes::Cpu;
+use super::{Backend, Task, Verdict, Visit};
+use crate::error::{Error, Result};
+use crate::instance::Subject;
+use crate::model::Size;
+use crate::outcome::Stats;
+use crate::settings::Part;
+
+/// Entries are numbered in 32 bits.
+const MAX_ENTRIES: f64 = 4e9;
+
+pub(super) struct Cover;
+
+/// Evaluates `$body` with `$search` on the state that suits the model of `$view`. Both states walk the same tree.
+macro_rules! with_search {
+    ($task:expr, $view:expr, $stats:expr, |$search:ident| $body:expr) => {{
+        let matrix = $stats.set_up(|| Matrix::new(&$view.model));
+        let (max_depth, part) = (matrix.primary, $task.settings.part.unwrap_or(Part::WHOLE));
+        if Tables::suit(matrix.primary, matrix.options.len()) {
+            let tables = $stats.set_up(|| Tables::new(&matrix));
+            let $search = Search { root: $stats.set_up(|| Bits::new(&tables, Cpu::best())), max_depth, part };
+            $body
+        } else {
+            let $search = Search { root: $stats.set_up(|| Cells::new(&matrix, Cpu::best())), max_depth, part };
+            $body
+        }
+    }};
+}
+
+impl Backend for Cover {
+    fn name(&self) -> &str {
+        "cover"
+    }
+
+    fn supports(&self, task: &Task) -> Result<()> {
+        let entries = match &task.instance.subject {
+            Subject::Formula(_) => return Err(Error::unsupported("it needs an exact cover")),
+            Subject::Cover(model) => model.options.values().len() as f64,
+            Subject::Puzzle(_) => Size::of(task.instance).entries,
+        };
+        if entries > MAX_ENTRIES {
+            return Err(Error::too_large(format!("its matrix would pass the limit of {MAX_ENTRIES} entries")));
+        }
+        Ok(())
+    }
+
+    fn memory(&self, task: &Task) -> f64 {
+        let size = Size::of(task.instance);
+        // Each thread has a state, and so have the root and the walk that deals out the subproblems.
+        let states = task.settings.thread_count() as f64 + 2.0;
+        let rivals = size.options.min(tables::MAX_OPTIONS as f64).powi(2) / 8.0;
+        size.bytes() + rivals + 8.0 * size.entries + states * (12.0 * size.entries + 16.0 * size.options + 1e6)
+    }
+
+    fn split_id(&self, task: &Task) -> Option<String> {
+        Some(format!("cover-v1-{}", task.general_split_id()))
+    }
+
+    fn subproblems(&self, task: &Task) -> Result<u64> {
+        let (view, mut stats) = (task.view()?, Stats::default());
+        Ok(with_search!(task, view, stats, |search| search.subproblems()))
+    }
+
+    fn list(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<()> {
+        let view = stats.set_up(|| task.view())?;
+        stats.nodes = Some(with_search!(task, view, stats, |search| search.list(|cover| visit(view.solution(cover)))));
+        Ok(())
+    }
+
+    fn count(&self, task: &Task, stats: &mut Stats) -> Result<BigUint> {
+        let view = stats.set_up(|| task.view())?;
+        let tally = with_search!(task, view, stats, |search| search.count(stats));
+        stats.nodes = Some(tally.nodes);
+        Ok(tally.solutions.into())
+    }
+
+    fn solve(&self, task: &Task, stats: &mut Stats) -> Result<Verdict> {
+        let view = stats.set_up(|| task.view())?;
+        let (cover, nodes) = with_search!(task, view, stats, |search| search.solve(task.settings.seed));
+        stats.nodes = Some(nodes);
+        Ok(cover.map_or(Verdict::Unsat, |cover| Verdict::Sat(view.solution(cover))))
+    }
+}

@@ -1,0 +1,191 @@
+//! What is left of a matrix, renumbered from 0 so that a set of options is a few vectors and a set of items one word.
+
+use std::collections::BTreeMap;
+
+use super::matrix::Matrix;
+use crate::backend::lanes::{Lanes, MAX_WIDTH};
+use crate::ragged::Ragged;
+
+pub(super) const MAX_OPTIONS: usize = 32 * WORDS;
+pub(super) const MAX_ITEMS: usize = 64;
+const WORDS: usize = 32;
+/// Renumbering keeps a set for each item and each colour of an item. This many fit the second-level cache.
+const MAX_KEYS: usize = 1 << 12;
+
+/// A set of options. Only the vectors that hold the first [`Small::words`] words mean anything.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Set(pub [u32; WORDS]);
+
+impl Set {
+    #[inline(always)]
+    pub fn flip(&mut self, option: usize) {
+        self.0[option / 32 % WORDS] ^= 1 << (option % 32);
+    }
+
+    #[inline(always)]
+    pub fn read<V: Lanes>(&self, vector: usize) -> V {
+        V::load(&self.0[vector * V::WIDTH % WORDS..])
+    }
+
+    #[inline(always)]
+    pub fn write<V: Lanes>(&mut self, vector: usize, words: V) {
+        words.store(&mut self.0[vector * V::WIDTH % WORDS..]);
+    }
+}
+
+/// Lists a set in `room`, which must have 64 places to spare.
+#[inline(always)]
+pub(super) fn members<'a, V: Lanes>(set: &[u64], room: &'a mut [u16]) -> &'a [u16] {
+    let mut len = 0;
+    for (index, &word) in set.iter().enumerate() {
+        V::list_ones(word, 64 * index as u16, room[len..].first_chunk_mut().expect("places to spare"));
+        len += word.count_ones() as usize;
+    }
+    &room[..len]
+}
+
+/// The same word from the set of options of each item.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Across([u32; MAX_ITEMS]);
+
+/// The item to branch on, below its number of options. The least is the best.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pick(pub u32);
+
+impl Pick {
+    pub const ONE_OPTION: u32 = MAX_ITEMS as u32;
+    /// No item is left.
+    pub const SOLVED: u32 = u32::MAX;
+
+    #[inline(always)]
+    pub fn has_options(self) -> bool {
+        (Self::ONE_OPTION..Self::SOLVED).contains(&self.0)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Small {
+    words: usize,
+    items: usize,
+    options_of: [Set; MAX_ITEMS],
+    across: [Across; WORDS],
+    pub items_of: [u64; MAX_OPTIONS],
+    pub rivals: [Set; MAX_OPTIONS],
+    /// The keys of each option of the whole matrix: an item, and that item in its colour or else 0.
+    keys: Ragged<[u16; 2]>,
+    /// For each key, the options that have it. All empty between uses, and that of key 0 always.
+    holders: Vec<Set>,
+    /// For the key of each uncovered primary item, its bit.
+    bits: Vec<u64>,
+}
+
+impl Small {
+    /// None if the matrix has too many items and colours.
+    pub fn new(matrix: &Matrix) -> Option<Box<Self>> {
+        let coloured = matrix.options.values().iter().filter(|entry| entry.colour != 0);
+        let mut shades: BTreeMap<_, _> = coloured.map(|&entry| (entry, 0)).collect();
+        let count = 1 + matrix.items + shades.len();
+        if count > MAX_KEYS {
+            return None;
+        }
+        shades.values_mut().zip(1 + matrix.items..).for_each(|(key, number)| *key = number as u16);
+        let keys = matrix.options.iter().map(|option| {
+            option.iter().map(|entry| [1 + entry.item as u16, shades.get(entry).copied().unwrap_or(0)])
+        });
+        Some(Box::new(Self {
+            words: 0,
+            items: 0,
+            options_of: [Set::default(); _],
+            across: [Across([0; _]); _],
+            items_of: [0; _],
+            rivals: [Set::default(); _],
+            keys: keys.collect(),
+            holders: vec![Set::default(); count],
+            bits: vec![0; count],
+        }))
+    }
+
+    /// How many vectors make up a set.
+    #[inline(always)]
+    pub fn vectors<V: Lanes>(&self) -> usize {
+        self.words.min(WORDS).div_ceil(V::WIDTH)
+    }
+
+    /// Takes on these options and primary items of the whole matrix, and returns the sets of all of them.
+    #[inline(always)]
+    pub fn renumber<V: Lanes>(&mut self, options: &[u16], items: &[usize]) -> (Set, u64) {
+        (self.words, self.items) = (options.len().div_ceil(32), items.len());
+        let mut all = Set::default();
+        for (index, &option) in options.iter().enumerate() {
+            all.flip(index);
+            for &[item, shade] in &self.keys[option.into()] {
+                self.holders[usize::from(item)].flip(index);
+                if shade != 0 {
+                    self.holders[usize::from(shade)].flip(index);
+                }
+            }
+        }
+        for (index, &item) in items.iter().enumerate() {
+            self.options_of[index] = self.holders[1 + item];
+            self.bits[1 + item] = 1 << index;
+            for word in 0..self.words {
+                self.across[word].0[index] = self.options_of[index].0[word];
+            }
+        }
+        for (index, &option) in options.iter().enumerate() {
+            let keys = &self.keys[option.into()];
+            self.items_of[index] = keys.iter().fold(0, |bits, &[item, _]| bits | self.bits[usize::from(item)]);
+            for vector in 0..self.vectors::<V>() {
+                let mut rivals = V::splat(0);
+                for &[item, shade] in keys {
+                    let friends = self.holders[usize::from(shade)].read(vector);
+                    rivals = rivals | self.holders[usize::from(item)].read::<V>(vector).without(friends);
+                }
+                self.rivals[index].write(vector, rivals);
+            }
+        }
+        if self.holders.len() <= 4 * options.len() {
+            self.holders.fill(Set::default());
+        } else {
+            let keys = options.iter().flat_map(|&option| self.keys[option.into()].as_flattened());
+            keys.for_each(|&key| self.holders[usize::from(key)] = Set::default());
+        }
+        (all, u64::MAX.unbounded_shr(64 - items.len() as u32))
+    }
+
+    /// The first of `items` that has the fewest of `options`.
+    #[inline(always)]
+    pub fn pick<V: Lanes>(&self, options: &Set, items: u64) -> Pick {
+        const LANES: [u32; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        let mut best = V::splat(Pick::SOLVED);
+        // Two vectors of items share each load of a word.
+        for pair in 0..self.items.min(MAX_ITEMS).div_ceil(2 * V::WIDTH) {
+            let firsts = [0, V::WIDTH].map(|offset| pair * 2 * V::WIDTH % MAX_ITEMS + offset);
+            let mut sizes = [V::splat(0); 2];
+            for (&word, across) in options.0.iter().zip(&self.across).take(self.words) {
+                for (size, first) in sizes.iter_mut().zip(firsts) {
+                    *size = size.plus((V::splat(word) & V::load(&across.0[first..])).count_ones());
+                }
+            }
+            for (size, first) in sizes.into_iter().zip(firsts) {
+                let picks = size.shift_up(V::splat(MAX_ITEMS.ilog2())) | V::load(&LANES) | V::splat(first as u32);
+                best = V::select(V::mask((items >> first) as u32), best.min(picks), best);
+            }
+        }
+        Pick(best.least())
+    }
+
+    /// The first of `options` that has the picked item.
+    #[inline(always)]
+    pub fn first_option<V: Lanes>(&self, options: &Set, pick: Pick) -> usize {
+        let of_item = &self.options_of[pick.0 as usize % MAX_ITEMS];
+        let mut occupied = 0;
+        for vector in 0..self.vectors::<V>() {
+            occupied |= (options.read::<V>(vector) & of_item.read(vector)).nonzero() << (vector * V::WIDTH);
+        }
+        let word = occupied.trailing_zeros() as usize % WORDS;
+        32 * word + (options.0[word] & of_item.0[word]).trailing_zeros() as usize % 32
+    }
+}

@@ -1,0 +1,165 @@
+//! Both states and every kind of lanes, on random matrices, against a search that is too plain to be wrong.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use rand::seq::index::sample;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::backend::crew::{Tally, on_threads};
+use crate::model::{Entry, Model};
+
+fn model(primary: usize, secondary: usize, options: impl IntoIterator<Item = Vec<Entry>>) -> Model {
+    let items = vec![String::new(); primary + secondary];
+    Model { items, primary, options: options.into_iter().collect(), colours: Vec::new() }
+}
+
+/// Each option has some primary items and up to three secondary ones, two in three of them coloured.
+fn random_model(dice: &mut ChaCha8Rng, primary: usize, options: usize, sizes: [usize; 2]) -> Model {
+    let secondary = dice.random_range(0..=primary);
+    let option = |_| {
+        let size = dice.random_range(sizes[0]..=sizes[1]).min(primary);
+        let mut entries = sample(dice, primary, size).iter().map(|item| Entry::plain(item as u32)).collect_vec();
+        let size = dice.random_range(0..=3).min(secondary);
+        for item in sample(dice, secondary, size) {
+            entries.push(Entry { item: (primary + item) as u32, colour: dice.random_range(0..3) });
+        }
+        entries
+    };
+    model(primary, secondary, (0..options).map(option))
+}
+
+fn small_models() -> impl Iterator<Item = Model> {
+    let mut dice = ChaCha8Rng::seed_from_u64(1);
+    (0..120).map(move |round| random_model(&mut dice, 1 + round % 12, round / 3, [1, 3]))
+}
+
+/// Covers the first open item in every way.
+fn brute_force(model: &Model, chosen: &[u32]) -> Vec<Vec<u32>> {
+    let used = chosen.iter().flat_map(|&option| &model.options[option as usize]).collect_vec();
+    let Some(open) = (0..model.primary as u32).find(|&item| used.iter().all(|entry| entry.item != item)) else {
+        return vec![chosen.to_vec()];
+    };
+    let agrees = |a: &Entry| used.iter().all(|b| a.item != b.item || (a.colour != 0 && a.colour == b.colour));
+    let fits = |option: &[Entry]| option.contains(&Entry::plain(open)) && option.iter().all(agrees);
+    let options = model.options.iter().positions(fits);
+    options.flat_map(|option| brute_force(model, &[chosen, &[option as u32]].concat())).collect()
+}
+
+fn sorted(mut covers: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
+    covers.iter_mut().for_each(|cover| cover.sort_unstable());
+    covers.sort_unstable();
+    covers
+}
+
+fn search<S>(root: S, matrix: &Matrix, index: u64, of: u64) -> Search<S> {
+    Search { root, max_depth: matrix.primary, part: Part { index, of } }
+}
+
+fn cells(matrix: &Matrix) -> Search<Cells<'_>> {
+    search(Cells::new(matrix, Cpu::best()), matrix, 0, 1)
+}
+
+fn count(search: &Search<impl state::State>) -> Tally {
+    search.count(&mut Stats::default())
+}
+
+fn list(search: &Search<impl state::State>) -> Vec<Vec<u32>> {
+    let mut covers = Vec::new();
+    search.list(|cover| {
+        covers.push(cover);
+        ControlFlow::Continue(())
+    });
+    covers
+}
+
+#[test]
+fn counts_lists_and_solutions_match_brute_force() {
+    let mut solvable = 0;
+    for model in small_models() {
+        let (expected, matrix) = (sorted(brute_force(&model, &[])), Matrix::new(&model));
+        let tables = Tables::new(&matrix);
+        let (bits, cells) = (search(Bits::new(&tables, Cpu::best()), &matrix, 0, 1), cells(&matrix));
+        assert_eq!(sorted(list(&cells)), expected);
+        assert_eq!(list(&bits), list(&cells));
+        assert_eq!(count(&cells).solutions, expected.len() as u128);
+        assert_eq!(count(&bits), count(&cells));
+        for (cover, _) in [bits.solve(7), cells.solve(7)] {
+            assert_eq!(cover.is_none(), expected.is_empty());
+            assert!(sorted(cover.into_iter().collect()).iter().all(|cover| expected.contains(cover)));
+        }
+        solvable += usize::from(!expected.is_empty());
+    }
+    assert!((30..110).contains(&solvable), "{solvable} of 120 is too one-sided a test");
+}
+
+#[test]
+fn every_kind_of_lanes_walks_the_tree_of_dancing_cells() {
+    let mut dice = ChaCha8Rng::seed_from_u64(2);
+    // Sets of one vector and of several, with items in one pair of vectors, in several, and too many for an endgame.
+    for (primary, options, sizes) in [(20, 130, [2, 4]), (40, 700, [5, 9]), (64, 1024, [7, 12]), (90, 1500, [9, 12])] {
+        let matrix = Matrix::new(&random_model(&mut dice, primary, options, sizes));
+        let (tables, expected) = (Tables::new(&matrix), count(&cells(&matrix)));
+        assert!(expected.nodes > 1000);
+        for cpu in Cpu::all() {
+            assert_eq!(count(&search(Bits::new(&tables, cpu), &matrix, 0, 1)), expected, "{cpu:?}");
+        }
+    }
+}
+
+#[test]
+fn a_part_is_its_two_halves() {
+    let matrix = Matrix::new(&random_model(&mut ChaCha8Rng::seed_from_u64(3), 14, 70, [1, 3]));
+    let tables = Tables::new(&matrix);
+    let part = |index, of| search(Bits::new(&tables, Cpu::best()), &matrix, index, of);
+    assert!(count(&part(0, 1)).solutions > 100);
+    for (index, of) in [(0, 1), (1, 3), (5, 40), (3, 1 << 30), (1 << 29, 1 << 30)] {
+        let (whole, halves) = (part(index, of), [part(index, 2 * of), part(index + of, 2 * of)]);
+        assert_eq!(sorted(list(&whole)), sorted(halves.iter().flat_map(list).collect()));
+        assert_eq!(count(&whole).solutions, list(&whole).len() as u128);
+        assert_eq!(whole.solve(0).0.is_some(), count(&whole).solutions > 0);
+    }
+}
+
+#[test]
+fn threads_change_no_order_solution_or_node_count() {
+    let mut dice = ChaCha8Rng::seed_from_u64(4);
+    for model in [random_model(&mut dice, 14, 80, [1, 3]), random_model(&mut dice, 48, 420, [4, 7])] {
+        let matrix = Matrix::new(&model);
+        let tables = Tables::new(&matrix);
+        let search = search(Bits::new(&tables, Cpu::best()), &matrix, 0, 1);
+        let everything = || (count(&search), list(&search), search.solve(1), search.solve(2));
+        assert_eq!(on_threads(1, everything), on_threads(4, everything));
+    }
+}
+
+#[test]
+fn a_depth_of_100_000_is_safe() {
+    // Each item is covered alone, but for at most one pair of neighbours.
+    let depth = 100_000;
+    let alone = (0..depth).map(|item| vec![Entry::plain(item)]);
+    let paired = (0..depth - 1).map(|item| vec![Entry::plain(item), Entry::plain(item + 1), Entry::plain(depth)]);
+    let options = alone.chain(paired).chain([vec![Entry::plain(depth)]]);
+    let matrix = Matrix::new(&model(depth as usize + 1, 0, options));
+    assert!(cells(&matrix).solve(0).0.is_some_and(|cover| cover.len() >= depth as usize - 1));
+
+    let matrix = Matrix::new(&model(depth as usize, 0, (0..depth).map(|item| vec![Entry::plain(item)])));
+    assert_eq!(count(&cells(&matrix)).solutions, 1);
+    assert_eq!(list(&cells(&matrix))[0].len(), depth as usize);
+}
+
+#[test]
+fn an_item_with_100_000_options_is_covered_once_for_all_of_them() {
+    let matrix = Matrix::new(&model(1, 0, vec![vec![Entry::plain(0)]; 100_000]));
+    assert_eq!(count(&cells(&matrix)).solutions, 100_000);
+}
+
+#[test]
+fn a_matrix_without_primary_items_has_the_empty_cover() {
+    let matrix = Matrix::new(&model(0, 2, []));
+    let tables = Tables::new(&matrix);
+    assert_eq!(list(&search(Bits::new(&tables, Cpu::best()), &matrix, 0, 1)), [[0; 0]]);
+    assert_eq!(cells(&matrix).solve(0).0, Some(Vec::new()));
+}
