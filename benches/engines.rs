@@ -1,0 +1,109 @@
+//! `cover` and `bitboard` beside dlx-rs and the textbook counter, and on two threads beside one.
+
+mod support;
+
+use itertools::{Itertools, iproduct};
+use klarner::{Instance, Problem};
+use support::{Bench, Target, settings, textbook};
+
+/// Each piece by its name and its five squares, as a row digit and a column digit.
+const PENTOMINOES: [(char, [i32; 5]); 12] = [
+    ('F', [1, 2, 10, 11, 21]),
+    ('I', [0, 1, 2, 3, 4]),
+    ('L', [0, 10, 20, 30, 31]),
+    ('N', [1, 11, 20, 21, 30]),
+    ('P', [0, 1, 10, 11, 20]),
+    ('T', [0, 1, 2, 11, 21]),
+    ('U', [0, 2, 10, 11, 12]),
+    ('V', [0, 10, 20, 21, 22]),
+    ('W', [0, 10, 11, 21, 22]),
+    ('X', [1, 10, 11, 12, 21]),
+    ('Y', [1, 10, 11, 21, 31]),
+    ('Z', [0, 1, 11, 21, 22]),
+];
+
+/// Every way to tile a 6×10 box with the twelve pentominoes, as a DLX file.
+fn pentominoes() -> Instance {
+    let squares = || iproduct!(0..6, 0..10);
+    let names = |squares: &[(i32, i32)]| squares.iter().map(|(row, column)| format!("{row}{column}")).join(" ");
+    let placements = PENTOMINOES.iter().flat_map(|&(name, shape)| {
+        let placed = iproduct!([false, true], [1, -1], [1, -1], -4..10, -4..14).map(move |(turned, down, right, top, left)| {
+            let shape = shape.map(|at| if turned { (at % 10, at / 10) } else { (at / 10, at % 10) });
+            shape.iter().map(|(row, column)| (top + down * row, left + right * column)).sorted().collect_vec()
+        });
+        let inside = placed.filter(|placed| placed.iter().all(|square| squares().contains(square)));
+        inside.unique().map(move |placed| format!("{name} {}", names(&placed)))
+    });
+    let items = format!("{} {}", names(&squares().collect_vec()), PENTOMINOES.iter().map(|piece| piece.0).join(" "));
+    Instance::from_text(&std::iter::once(items).chain(placements).join("\n")).expect("a DLX file")
+}
+
+/// A matrix whose one cover takes `depth` forced moves.
+fn chain(depth: usize) -> Instance {
+    let items = || (0..depth).map(|item| format!("i{item}"));
+    Instance::from_text(&format!("{}\n{}\n", items().join(" "), items().join("\n"))).expect("a DLX file")
+}
+
+/// An instance with its number of solutions, which every timed run must find.
+struct Job {
+    name: String,
+    instance: Instance,
+    solutions: u64,
+}
+
+impl Job {
+    fn new(problem: Problem, n: u32, solutions: u64) -> Self {
+        Self { name: format!("{problem} {n}"), instance: Instance::new(problem, n).expect("a size"), solutions }
+    }
+
+    fn time(&self, bench: &mut Bench, backend: &str, threads: usize) -> f64 {
+        bench.time(&format!("{}, {backend}, threads {threads}", self.name), || {
+            let outcome = klarner::count(&self.instance, &settings(backend, threads)).expect("a count");
+            assert_eq!(outcome.count(), Some(&*self.solutions.to_string()));
+        })
+    }
+
+    /// Reports how many times faster than dlx-rs the back end is.
+    fn beside_dlx(&self, bench: &mut Bench, backend: &str, least: f64) -> f64 {
+        let ratio = self.time(bench, "dlx", 1) / self.time(bench, backend, 1);
+        bench.figure(&format!("{backend} over dlx-rs, {}", self.name), ratio, Target::AtLeast(least));
+        ratio
+    }
+}
+
+fn main() {
+    let mut bench = Bench::from_args();
+
+    let general = [
+        Job::new(Problem::Queens, 14, 365_596),
+        Job::new(Problem::Reflecting, 16, 82_038),
+        Job::new(Problem::Latin3d, 12, 0),
+        Job { name: "pentominoes 6×10".into(), instance: pentominoes(), solutions: 9356 },
+    ];
+    let product: f64 = general.iter().map(|job| job.beside_dlx(&mut bench, "cover", 1.0)).product();
+    bench.figure("cover over dlx-rs, geometric mean (goal 10)", product.powf(0.25), Target::AtLeast(3.0));
+
+    Job::new(Problem::Reflecting, 17, 289_566).beside_dlx(&mut bench, "bitboard", 50.0);
+    Job::new(Problem::Shen, 12, 8_551_800).beside_dlx(&mut bench, "bitboard", 10.0);
+    let queens = Job::new(Problem::Queens, 16, 14_772_512);
+    let baseline = bench.time("queens 16, textbook", || assert_eq!(textbook::count_queens(16), queens.solutions));
+    let ratio = baseline / queens.time(&mut bench, "bitboard", 1);
+    bench.figure("bitboard over the textbook counter, queens 16", ratio, Target::AtLeast(6.0));
+
+    for (backend, job) in [
+        ("cover", Job::new(Problem::Queens, 15, 2_279_184)),
+        ("cover", Job::new(Problem::Reflecting, 18, 1_139_874)),
+        ("bitboard", Job::new(Problem::Queens, 18, 666_090_624)),
+        ("bitboard", Job::new(Problem::Reflecting, 20, 33_800_010)),
+    ] {
+        let ratio = job.time(&mut bench, backend, 1) / job.time(&mut bench, backend, 2);
+        bench.figure(&format!("{backend}, two threads over one, {}", job.name), ratio, Target::AtLeast(1.8));
+    }
+
+    let [short, long] = [25_000, 100_000].map(|depth| {
+        Job { name: format!("depth {depth}"), instance: chain(depth), solutions: 1 }.time(&mut bench, "cover", 1)
+    });
+    bench.figure("cover, time at depth 100,000 over depth 25,000", long / short, Target::AtMost(6.0));
+
+    bench.finish();
+}
