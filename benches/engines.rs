@@ -27,10 +27,11 @@ fn pentominoes() -> Instance {
     let squares = || iproduct!(0..6, 0..10);
     let names = |squares: &[(i32, i32)]| squares.iter().map(|(row, column)| format!("{row}{column}")).join(" ");
     let placements = PENTOMINOES.iter().flat_map(|&(name, shape)| {
-        let placed = iproduct!([false, true], [1, -1], [1, -1], -4..10, -4..14).map(move |(turned, down, right, top, left)| {
-            let shape = shape.map(|at| if turned { (at % 10, at / 10) } else { (at / 10, at % 10) });
-            shape.iter().map(|(row, column)| (top + down * row, left + right * column)).sorted().collect_vec()
-        });
+        let placed =
+            iproduct!([false, true], [1, -1], [1, -1], -4..10, -4..14).map(move |(turned, down, right, top, left)| {
+                let shape = shape.map(|at| if turned { (at % 10, at / 10) } else { (at / 10, at % 10) });
+                shape.iter().map(|(row, column)| (top + down * row, left + right * column)).sorted().collect_vec()
+            });
         let inside = placed.filter(|placed| placed.iter().all(|square| squares().contains(square)));
         inside.unique().map(move |placed| format!("{name} {}", names(&placed)))
     });

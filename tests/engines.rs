@@ -52,7 +52,8 @@ fn both_engines_honour_given_and_blocked_cells() {
     for (problem, n) in FLAT {
         let all = solutions(&instance(problem, n), &Settings::on("dlx"));
         let [first, last] = [&all[0], &all[all.len() - 1]].map(|solution| solution.cells().unwrap());
-        for (given, blocked) in [(&first[1..2], &[][..]), (&[], &last[..3]), (&first[..1], &last[2..4]), (first, first)] {
+        for (given, blocked) in [(&first[1..2], &[][..]), (&[], &last[..3]), (&first[..1], &last[2..4]), (first, first)]
+        {
             assert_engines_agree_with_dlx(&Instance::with_cells(problem, n, given, blocked).unwrap());
         }
     }

@@ -146,10 +146,9 @@ impl Game for Board {
         let reached = rows().fold(0, |reached, row| reached | position.cells[row]);
         let best = rows().min_by_key(|&row| (position.cells[row].count_ones(), row.abs_diff(busiest)));
         match best {
-            Some(row) if reached.count_ones() == position.open_rows.count_ones() => Branch {
-                line: row as u32,
-                choices: position.cells[row].into(),
-            },
+            Some(row) if reached.count_ones() == position.open_rows.count_ones() => {
+                Branch { line: row as u32, choices: position.cells[row].into() }
+            }
             _ => Branch::default(),
         }
     }

@@ -128,9 +128,7 @@ impl Levels {
 
     #[inline(always)]
     fn pass<G: Game, V: Lanes>(&mut self, game: &G, at: usize) -> Tally {
-        let [children, parents] = &mut self.levels[at - 1..=at] else {
-            unreachable!("the range has two levels")
-        };
+        let [children, parents] = &mut self.levels[at - 1..=at] else { unreachable!("the range has two levels") };
         let (start, end) = (parents.len.saturating_sub(BATCH), parents.len);
         parents.columns[0].write(end, V::splat(0));
         let mut pass = Pass {
@@ -139,7 +137,7 @@ impl Levels {
             cursor: start,
             kept: start,
             born: children.len,
-scratch: &mut self.scratch.0,
+            scratch: &mut self.scratch.0,
         };
         while pass.cursor < end {
             game.advance::<V>(&mut pass);

@@ -89,7 +89,8 @@ impl Backend for Bitboard {
 
     fn list(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<()> {
         let puzzle = task.puzzle()?;
-        let cell = |&[row, column]: &game::Cell| Cell::flat(u32::from(row) + 1, u32::from(column) + first_column(puzzle));
+        let cell =
+            |&[row, column]: &game::Cell| Cell::flat(u32::from(row) + 1, u32::from(column) + first_column(puzzle));
         let visit = |cells: &[game::Cell]| visit(Solution::Cells(cells.iter().map(cell).collect()));
         stats.nodes = Some(match edge(puzzle.problem)? {
             Some(edge) => stats.set_up(|| setup(task, puzzle).board(edge)).list(visit),

@@ -129,7 +129,8 @@ impl Game for Shen {
         let unpaired = node[OTHERS] ^ partner;
         let others = unpaired.without_lowest();
         let step = (unpaired ^ others).exponent().minus(V::splat(EXPONENT_BIAS));
-        let (smallest, others, sums) = (node[SMALLEST].plus(step), others.shift_down(step), sums.shift_down(step.plus(step)));
+        let (smallest, others, sums) =
+            (node[SMALLEST].plus(step), others.shift_down(step), sums.shift_down(step.plus(step)));
         let mut choices = others.without(differences | sums);
         if let Some(blocked) = &self.blocked_in_lanes {
             choices = choices.without(smallest.look_up(blocked));

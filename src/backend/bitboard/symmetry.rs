@@ -74,8 +74,7 @@ pub(super) fn seeds(board: &Board, start: &Position) -> Vec<Seed<Position>> {
 }
 
 fn free_cells(position: &Position) -> impl Iterator<Item = Cell> {
-    (position.cells.into_iter().zip(0..))
-        .flat_map(|(cells, row)| ones(cells).map(move |column| [row, column as u8]))
+    (position.cells.into_iter().zip(0..)).flat_map(|(cells, row)| ones(cells).map(move |column| [row, column as u8]))
 }
 
 /// Row `index` if the axis is 0, and column `index` if it is 1.
@@ -119,13 +118,19 @@ impl Sower<'_> {
     }
 
     /// Tries every way to add `queens` until each of `lines` has one.
-    fn fill(&mut self, position: &Position, lines: &[Line], queens: &mut Vec<Cell>, group: &[Motion], images: &[Motion]) {
+    fn fill(
+        &mut self,
+        position: &Position,
+        lines: &[Line],
+        queens: &mut Vec<Cell>,
+        group: &[Motion],
+        images: &[Motion],
+    ) {
         let is_empty = |line: &&Line| queens.iter().all(|queen| queen[line.axis] != line.index);
         let Some(line) = lines.iter().find(is_empty) else {
             if let Some((fixing, orbit)) = orbit_if_least(queens, group) {
-                let images: Vec<_> = (images.iter())
-                    .flat_map(|outer| orbit.iter().map(|&inner| outer.after(inner)))
-                    .collect();
+                let images: Vec<_> =
+                    (images.iter()).flat_map(|outer| orbit.iter().map(|&inner| outer.after(inner))).collect();
                 self.sow(position, &fixing, &images);
             }
             return;
@@ -164,9 +169,7 @@ impl Sower<'_> {
 /// The invertible linear maps that permute the four directions of a torus: a multiplier, times a
 /// symmetry of the square or, if the side is odd, one of an octagon.
 fn linear_symmetries(side: usize) -> Vec<Motion> {
-    let mut shapes: Vec<_> = (SQUARE.iter())
-        .map(|terms| Motion::new(side, terms.map(|[a, b, _]| [a, b, 0])))
-        .collect();
+    let mut shapes: Vec<_> = (SQUARE.iter()).map(|terms| Motion::new(side, terms.map(|[a, b, _]| [a, b, 0]))).collect();
     if side % 2 == 1 {
         let eighth_turn = Motion::new(side, [[1, 1, 0], [1, -1, 0]]);
         shapes.extend(shapes.clone().iter().map(|shape| shape.after(eighth_turn)));

@@ -56,7 +56,8 @@ fn expected(kind: Option<Edge>, setup: &Setup) -> Vec<Vec<Cell>> {
         let spares = |given: &Cell| given == cell || !clash(kind, setup.n, *given, *cell);
         !setup.blocked.contains(cell) && setup.given.iter().all(spares)
     };
-    let mut solutions = brute_force(kind, setup.n, &[], &all_cells(kind, setup.n).into_iter().filter(is_free).collect_vec());
+    let mut solutions =
+        brute_force(kind, setup.n, &[], &all_cells(kind, setup.n).into_iter().filter(is_free).collect_vec());
     solutions.retain(|solution| setup.given.iter().all(|given| solution.contains(given)));
     solutions
 }
@@ -137,7 +138,7 @@ fn the_largest_boards_match_brute_force_near_a_solution() {
 #[test]
 fn every_kind_of_lanes_visits_the_same_nodes() {
     for (kind, n) in KINDS.into_iter().zip([12, 13, 13, 9]) {
-        let tallies = Cpu::all().map(|cpu| run(kind, &Setup { cpu, symmetry: false, ..plain(n) }, 1).0);
+        let mut tallies = Cpu::all().map(|cpu| run(kind, &Setup { cpu, symmetry: false, ..plain(n) }, 1).0);
         assert_eq!(tallies.all_equal_value().map(|tally| tally.solutions), Ok(run(kind, &plain(n), 1).0.solutions));
     }
 }
@@ -146,7 +147,8 @@ fn every_kind_of_lanes_visits_the_same_nodes() {
 fn a_part_is_its_two_halves() {
     for ((kind, n), (index, of)) in iproduct!(KINDS.into_iter().zip([10, 13, 12, 7]), [(0, 1), (2, 3), (1, 1 << 30)]) {
         let part = |index, of| run(kind, &Setup { part: Part { index, of }, ..plain(n) }, usize::MAX);
-        let ((tally, whole), (_, first), (_, second)) = (part(index, of), part(index, 2 * of), part(index + of, 2 * of));
+        let ((tally, whole), (_, first), (_, second)) =
+            (part(index, of), part(index, 2 * of), part(index + of, 2 * of));
         assert_eq!(tally.solutions, whole.len() as u128);
         assert_eq!(whole.iter().sorted().collect_vec(), first.iter().chain(&second).sorted().collect_vec());
     }

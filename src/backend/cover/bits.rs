@@ -156,7 +156,10 @@ impl Kernel for Descend<'_, '_> {
 
 impl State for Bits<'_> {
     fn best_item(&mut self, dice: Option<&mut ChaCha8Rng>) -> Option<usize> {
-        let first = self.cpu.compile(#[inline(always)] || self.first_smallest())?;
+        let first = self.cpu.compile(
+            #[inline(always)]
+            || self.first_smallest(),
+        )?;
         let Some(dice) = dice else { return Some(first) };
         let sizes = self.sizes().as_flattened();
         let ties = || (first..sizes.len()).filter(|&item| sizes[item] == sizes[first]);
@@ -192,6 +195,10 @@ impl State for Bits<'_> {
         let sizes = self.sizes[depth * self.blocks..][..self.blocks].as_flattened();
         // A forced move is cheaper to make than the endgame is to set up.
         let endgame = self.endgame.as_mut().filter(|_| sizes[item] > 1 && Endgame::suits(left.items, left.options))?;
-        Some(endgame.count(&self.live[depth * words..][..words], (0..sizes.len()).filter(|&item| sizes[item] < COVERED), limit))
+        Some(endgame.count(
+            &self.live[depth * words..][..words],
+            (0..sizes.len()).filter(|&item| sizes[item] < COVERED),
+            limit,
+        ))
     }
 }

@@ -80,7 +80,18 @@ impl<'a> Cells<'a> {
         for (index, item) in items[..matrix.primary].iter().enumerate() {
             sizes.set(index, item.end - item.start);
         }
-        Self { matrix, cpu, items, cells, first_entries, places, sizes, removed: Vec::new(), chosen: Vec::new(), undone: None }
+        Self {
+            matrix,
+            cpu,
+            items,
+            cells,
+            first_entries,
+            places,
+            sizes,
+            removed: Vec::new(),
+            chosen: Vec::new(),
+            undone: None,
+        }
     }
 
     #[inline(always)]
@@ -136,7 +147,10 @@ impl<'a> Cells<'a> {
 impl State for Cells<'_> {
     fn best_item(&mut self, dice: Option<&mut ChaCha8Rng>) -> Option<usize> {
         self.finish_undo();
-        self.cpu.compile(#[inline(always)] || self.sizes.least(dice))
+        self.cpu.compile(
+            #[inline(always)]
+            || self.sizes.least(dice),
+        )
     }
 
     fn options_of(&self, item: usize, options: &mut Vec<u32>) {

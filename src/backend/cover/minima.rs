@@ -34,10 +34,10 @@ impl Tier {
 impl Minima {
     /// All the numbers start as `u32::MAX`.
     pub fn new(len: usize) -> Self {
-        let widths = std::iter::successors(Some(len.div_ceil(FAN).max(1)), |&width| {
-            (width > 1).then(|| width.div_ceil(FAN))
-        });
-        let tier = |width| Tier { blocks: vec![[u32::MAX; FAN]; width], stale: Vec::new(), is_stale: vec![false; width] };
+        let widths =
+            std::iter::successors(Some(len.div_ceil(FAN).max(1)), |&width| (width > 1).then(|| width.div_ceil(FAN)));
+        let tier =
+            |width| Tier { blocks: vec![[u32::MAX; FAN]; width], stale: Vec::new(), is_stale: vec![false; width] };
         Self { tiers: widths.map(tier).collect() }
     }
 
@@ -50,9 +50,7 @@ impl Minima {
     #[inline(always)]
     pub fn least(&mut self, mut dice: Option<&mut ChaCha8Rng>) -> Option<usize> {
         for tier in 1..self.tiers.len() {
-            let [below, above] = &mut self.tiers[tier - 1..=tier] else {
-                unreachable!("the range has two tiers")
-            };
+            let [below, above] = &mut self.tiers[tier - 1..=tier] else { unreachable!("the range has two tiers") };
             while let Some(block) = below.stale.pop() {
                 below.is_stale[block] = false;
                 *above.slot(block) = minimum(&below.blocks[block]);

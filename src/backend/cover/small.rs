@@ -91,9 +91,10 @@ impl Small {
             return None;
         }
         shades.values_mut().zip(1 + matrix.items..).for_each(|(key, number)| *key = number as u16);
-        let keys = matrix.options.iter().map(|option| {
-            option.iter().map(|entry| [1 + entry.item as u16, shades.get(entry).copied().unwrap_or(0)])
-        });
+        let keys = matrix
+            .options
+            .iter()
+            .map(|option| option.iter().map(|entry| [1 + entry.item as u16, shades.get(entry).copied().unwrap_or(0)]));
         Some(Box::new(Self {
             words: 0,
             items: 0,

@@ -116,7 +116,13 @@ impl<S: State> Search<S> {
     }
 
     /// Returns the nodes visited, and how the attempt ended.
-    fn attempt(&self, walk: &mut Walk<S>, attempt: Attempt, seed: u64, outlet: &mut Outlet<(u64, End)>) -> ControlFlow<(), (u64, End)> {
+    fn attempt(
+        &self,
+        walk: &mut Walk<S>,
+        attempt: Attempt,
+        seed: u64,
+        outlet: &mut Outlet<(u64, End)>,
+    ) -> ControlFlow<(), (u64, End)> {
         let (mut dice, floor, limit) = match attempt {
             Attempt::Restart(restart) => {
                 let mut dice = ChaCha8Rng::seed_from_u64(seed);

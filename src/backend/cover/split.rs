@@ -48,7 +48,15 @@ impl Plan {
 
     pub fn subproblems<S: State>(self, walk: &mut Walk<S>, part: Part) -> Subproblems<'_, S> {
         walk.enter(&[]);
-        Subproblems { walk, threshold: self.threshold, spreads: vec![1.0], skip: part.index, stride: part.of, visited: 0, cut_off: false }
+        Subproblems {
+            walk,
+            threshold: self.threshold,
+            spreads: vec![1.0],
+            skip: part.index,
+            stride: part.of,
+            visited: 0,
+            cut_off: false,
+        }
     }
 }
 
@@ -97,7 +105,9 @@ impl<S: State> Iterator for Subproblems<'_, S> {
             let depth = self.walk.path().len();
             let spread = self.spreads[depth];
             self.cut_off |= spread >= self.threshold;
-            if spread < self.threshold && let Some(item) = self.walk.state.best_item(None) {
+            if spread < self.threshold
+                && let Some(item) = self.walk.state.best_item(None)
+            {
                 let children = self.walk.fork(item, None);
                 self.spreads.truncate(depth + 1);
                 self.spreads.push(spread * children as f64);

@@ -34,9 +34,8 @@ impl<'a> Tables<'a> {
     pub fn new(matrix: &'a Matrix) -> Self {
         let count = matrix.options.len();
         let words = count.div_ceil(64);
-        let mut uses: Vec<(Entry, usize)> = (0..count)
-            .flat_map(|option| matrix.options[option].iter().map(move |&entry| (entry, option)))
-            .collect();
+        let mut uses: Vec<(Entry, usize)> =
+            (0..count).flat_map(|option| matrix.options[option].iter().map(move |&entry| (entry, option))).collect();
         uses.sort_unstable();
 
         let mut rivals = vec![0; count * words];
@@ -76,7 +75,8 @@ fn quads(matrix: &Matrix) -> (Ragged<[u16; 4]>, Option<usize>) {
     let mut quads = Ragged::default();
     for option in 0..count {
         let mut items = matrix.primary_items(option).chain(&mut spares).map(|item| item as u16);
-        quads.push((0..even.unwrap_or(needed(option))).map(|_| std::array::from_fn(|_| items.next().expect("endless"))));
+        quads
+            .push((0..even.unwrap_or(needed(option))).map(|_| std::array::from_fn(|_| items.next().expect("endless"))));
     }
     (quads, even)
 }
