@@ -1,0 +1,146 @@
+//! Counting once the options and primary items that are left make a small matrix.
+//!
+//! Nodes are expanded in batches, level by level, and a dead one is overwritten rather than skipped. No jump depends
+//! on a single node, so the CPU works on several at once.
+
+use super::matrix::Matrix;
+use super::small::{MAX_ITEMS, MAX_OPTIONS, Pick, Set, Small, members};
+use crate::backend::crew::Tally;
+use crate::backend::lanes::{Cpu, Kernel, Lanes};
+
+const BATCH: usize = 32;
+/// A level holds less than one batch when another is added to it.
+const CAPACITY: usize = 2 * BATCH;
+
+/// The nodes at one depth. An option leaves its node's set once it has been tried: its siblings exclude it anyway.
+#[derive(Clone)]
+struct Level {
+    options: [Set; CAPACITY],
+    items: [u64; CAPACITY],
+    picks: [Pick; CAPACITY],
+    len: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Endgame {
+    small: Box<Small>,
+    levels: Vec<Level>,
+    cpu: Cpu,
+}
+
+impl Endgame {
+    /// None if the matrix has too many items and colours.
+    pub fn new(matrix: &Matrix, cpu: Cpu) -> Option<Self> {
+        Some(Self { small: Small::new(matrix)?, levels: Vec::new(), cpu })
+    }
+
+    pub fn suits(items: usize, options: usize) -> bool {
+        items <= MAX_ITEMS && options <= MAX_OPTIONS
+    }
+
+    /// Counts the covers of `items` by the set `options`. The count is complete unless it reaches `limit`.
+    pub fn count(&mut self, options: &[u64], items: impl Iterator<Item = usize>, limit: Tally) -> Tally {
+        let items: Vec<usize> = items.collect();
+        if self.levels.len() <= items.len() {
+            let level = Level { options: [Set::default(); _], items: [0; _], picks: [Pick(0); _], len: 0 };
+            self.levels.resize(items.len() + 1, level);
+        }
+        let tally = self.cpu.run(Count { endgame: self, options, items: &items, limit });
+        if tally.reaches(limit) {
+            self.levels.iter_mut().for_each(|level| level.len = 0);
+        }
+        tally
+    }
+
+    #[inline(always)]
+    fn drain<V: Lanes>(&mut self, limit: Tally) -> Tally {
+        let (mut tally, mut top, mut deepest) = (Tally::default(), 0, 0);
+        // Only the shallowest level that has nodes makes passes of less than a batch.
+        while top <= deepest {
+            let mut at = top;
+            while at > top || self.levels[top].len > 0 {
+                if at > top && self.levels[at].len < BATCH {
+                    at -= 1;
+                    continue;
+                }
+                tally += self.pass::<V>(at);
+                if tally.reaches(limit) {
+                    return tally;
+                }
+                deepest = deepest.max(at + 1);
+                at += usize::from(self.levels[at + 1].len >= BATCH);
+            }
+            top += 1;
+        }
+        tally
+    }
+
+    /// Tries one option from each node in the last batch of a level.
+    ///
+    /// It takes three short loops, since the CPU overlaps their turns better than those of one long loop.
+    #[inline(always)]
+    fn pass<V: Lanes>(&mut self, at: usize) -> Tally {
+        let [parents, children] = &mut self.levels[at..=at + 1] else { unreachable!("the range has two levels") };
+        let (small, vectors) = (&*self.small, self.small.vectors::<V>());
+        let (start, count) = (parents.len.saturating_sub(BATCH), parents.len.min(BATCH));
+
+        // The remainders change no position. They let the compiler drop the bounds checks.
+        let mut kept = start;
+        for index in 0..count {
+            let (parent, child) = ((start + index) % CAPACITY, (children.len + index) % CAPACITY);
+            let (items, pick) = (parents.items[parent], parents.picks[parent]);
+            let option = small.first_option::<V>(&parents.options[parent], pick);
+            for vector in 0..vectors {
+                let options: V = parents.options[parent].read(vector);
+                children.options[child].write(vector, options.without(small.rivals[option].read(vector)));
+                parents.options[kept % CAPACITY].write(vector, options);
+            }
+            children.items[child] = items & !small.items_of[option];
+            let rest = Pick(pick.0 - Pick::ONE_OPTION);
+            parents.options[kept % CAPACITY].flip(option);
+            (parents.items[kept % CAPACITY], parents.picks[kept % CAPACITY]) = (items, rest);
+            kept += usize::from(rest.has_options());
+        }
+        parents.len = kept;
+
+        let newborn = (children.len..children.len + count).map(|child| child % CAPACITY);
+        for child in newborn.clone() {
+            children.picks[child] = small.pick::<V>(&children.options[child], children.items[child]);
+        }
+
+        let (mut alive, mut solutions) = (children.len, 0_u64);
+        for child in newborn {
+            let pick = children.picks[child];
+            for vector in 0..vectors {
+                let options: V = children.options[child].read(vector);
+                children.options[alive % CAPACITY].write(vector, options);
+            }
+            (children.items[alive % CAPACITY], children.picks[alive % CAPACITY]) = (children.items[child], pick);
+            alive += usize::from(pick.has_options());
+            solutions += u64::from(pick.0 == Pick::SOLVED);
+        }
+        children.len = alive;
+        Tally { solutions: solutions.into(), nodes: count as u64 }
+    }
+}
+
+struct Count<'a> {
+    endgame: &'a mut Endgame,
+    options: &'a [u64],
+    items: &'a [usize],
+    limit: Tally,
+}
+
+impl Kernel for Count<'_> {
+    type Output = Tally;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> Tally {
+        let (small, root) = (&mut self.endgame.small, &mut self.endgame.levels[0]);
+        let mut room = [0; MAX_OPTIONS + 64];
+        (root.options[0], root.items[0]) = small.renumber::<V>(members::<V>(self.options, &mut room), self.items);
+        root.picks[0] = small.pick::<V>(&root.options[0], root.items[0]);
+        root.len = root.picks[0].has_options().into();
+        self.endgame.drain::<V>(self.limit)
+    }
+}
