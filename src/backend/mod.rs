@@ -1,9 +1,13 @@
 //! The back ends, behind one trait.
 
+mod bitboard;
 mod construct;
+mod cover;
+mod crew;
 mod dlx;
 #[cfg(test)]
 mod example;
+mod lanes;
 mod registry;
 mod sat;
 

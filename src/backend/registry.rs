@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Backend, Task, construct, dlx, sat};
+use super::{Backend, Task, bitboard, construct, cover, dlx, sat};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
 use crate::settings::Mode;
@@ -13,6 +13,8 @@ pub(crate) const AUTO: &str = "auto";
 fn built_in() -> Vec<Arc<dyn Backend>> {
     vec![
         Arc::new(construct::Construct),
+        Arc::new(bitboard::Bitboard),
+        Arc::new(cover::Cover),
         #[cfg(feature = "cadical")]
         Arc::new(sat::CADICAL),
         Arc::new(sat::VARISAT),
