@@ -1,0 +1,167 @@
+//! Turns a drawing into SVG, PNG or GIF, with a built-in font so that no system package is needed.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Once;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::register_font;
+
+use super::palette::INK;
+use super::raster;
+use crate::error::{Error, Result};
+
+/// The font family of every picture. An SVG viewer without DejaVu falls back along the list.
+pub(crate) const FONT: &str = "DejaVu Sans,Verdana,sans-serif";
+
+/// Plotters divides a font's size by this to get its size in CSS pixels.
+pub(super) const FONT_SCALE: f64 = 1.24;
+
+/// What drawing on the back end `DB` returns.
+pub(crate) type Drawn<DB> = std::result::Result<(), DrawingAreaErrorKind<<DB as DrawingBackend>::ErrorType>>;
+
+/// A picture that can be drawn on any back end of plotters.
+pub(crate) trait Drawing {
+    /// Drawing units per pixel. Plotters has whole coordinates, so curves need more than 1.
+    const OVERSAMPLING: u32 = 1;
+
+    /// Width and height in pixels.
+    fn size(&self) -> (u32, u32);
+
+    /// Draws on a white area of `size() × OVERSAMPLING` units.
+    fn draw<DB: DrawingBackend>(&self, area: &DrawingArea<DB, Shift>) -> Drawn<DB>;
+}
+
+/// A kind of picture file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Svg,
+    Png,
+    Gif,
+}
+
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => Ok(Self::Svg),
+            Some("png") => Ok(Self::Png),
+            Some("gif") => Ok(Self::Gif),
+            _ => Err(Error::Usage(format!("{}: a picture's name must end in .svg, .png or .gif", path.display()))),
+        }
+    }
+}
+
+/// Dark text of this size in CSS pixels.
+pub(crate) fn font(size: f64) -> TextStyle<'static> {
+    register_fonts();
+    (FONT, size * FONT_SCALE).into_font().color(&INK)
+}
+
+/// The drawing as an SVG document, which can also stand inside an HTML page.
+pub(crate) fn svg_string<D: Drawing>(drawing: &D) -> Result<String> {
+    let (width, height) = drawing.size();
+    let units = (width * D::OVERSAMPLING, height * D::OVERSAMPLING);
+    let mut svg = String::new();
+    paint(drawing, SVGBackend::with_string(&mut svg, units))?;
+    let dimensions = |(width, height)| format!("<svg width=\"{width}\" height=\"{height}\"");
+    let svg = svg.replacen(&dimensions(units), &dimensions((width, height)), 1);
+    // Plotters escapes markup, but lets through characters that XML forbids.
+    let is_forbidden = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+    Ok(svg.replace(is_forbidden, "\u{FFFD}"))
+}
+
+/// Writes the drawing in the format that the file's extension names.
+pub(crate) fn save(drawing: &impl Drawing, path: &Path) -> Result<()> {
+    match Format::of(path)? {
+        Format::Svg => std::fs::write(path, svg_string(drawing)?).map_err(|error| Error::io(path, error)),
+        Format::Png => {
+            create(path)?;
+            add_frame(&mut BitMapBackend::new(path, drawing.size()), drawing)
+        }
+        Format::Gif => save_animation(drawing, [], 0, path),
+    }
+}
+
+/// Writes a looping GIF. All frames must have the size of the first.
+pub(crate) fn save_animation<D: Drawing>(
+    first: &D,
+    rest: impl IntoIterator<Item = D>,
+    milliseconds_per_frame: u32,
+    path: &Path,
+) -> Result<()> {
+    create(path)?;
+    let mut file = BitMapBackend::gif(path, first.size(), milliseconds_per_frame).map_err(failure)?;
+    add_frame(&mut file, first)?;
+    rest.into_iter().try_for_each(|frame| add_frame(&mut file, &frame))
+}
+
+/// The image encoders do not say which file they could not open.
+fn create(path: &Path) -> Result<()> {
+    std::fs::File::create(path).map(drop).map_err(|error| Error::io(path, error))
+}
+
+fn add_frame<D: Drawing>(file: &mut BitMapBackend, drawing: &D) -> Result<()> {
+    let (width, height) = drawing.size();
+    let units = (width * D::OVERSAMPLING, height * D::OVERSAMPLING);
+    let mut samples = vec![0; 3 * units.0 as usize * units.1 as usize];
+    paint(drawing, raster::Raster(BitMapBackend::with_buffer(&mut samples, units)))?;
+    let pixels = raster::shrink(&samples, width as usize, D::OVERSAMPLING as usize);
+    file.blit_bitmap((0, 0), (width, height), &pixels).map_err(failure)?;
+    file.present().map_err(failure)
+}
+
+fn paint(drawing: &impl Drawing, backend: impl DrawingBackend) -> Result<()> {
+    register_fonts();
+    let area = backend.into_drawing_area();
+    area.fill(&WHITE).map_err(failure)?;
+    drawing.draw(&area).map_err(failure)?;
+    area.present().map_err(failure)
+}
+
+fn register_fonts() {
+    static REGISTERED: Once = Once::new();
+    REGISTERED.call_once(|| {
+        // Plotters asks for "sans-serif" wherever a chart names no font.
+        for family in [FONT, "sans-serif"] {
+            let registered = register_font(family, FontStyle::Normal, dejavu::sans::regular());
+            assert!(registered.is_ok(), "the built-in font is valid");
+        }
+    });
+}
+
+fn failure(error: impl Display) -> Error {
+    Error::Failed(format!("cannot write the picture: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Label(&'static str);
+
+    impl Drawing for Label {
+        const OVERSAMPLING: u32 = 2;
+
+        fn size(&self) -> (u32, u32) {
+            (200, 40)
+        }
+
+        fn draw<DB: DrawingBackend>(&self, area: &DrawingArea<DB, Shift>) -> Drawn<DB> {
+            area.draw_text(self.0, &font(20.0), (4, 4))
+        }
+    }
+
+    #[test]
+    fn markup_and_control_characters_stay_text_in_svg() {
+        let svg = svg_string(&Label("</text><script>a&b\u{1}")).unwrap();
+        assert!(svg.contains("&lt;/text&gt;&lt;script&gt;a&amp;b\u{FFFD}"), "{svg}");
+    }
+
+    #[test]
+    fn oversampling_leaves_the_displayed_size_alone() {
+        let svg = svg_string(&Label("a")).unwrap();
+        assert!(svg.starts_with(r#"<svg width="200" height="40" viewBox="0 0 400 80""#), "{svg}");
+    }
+}

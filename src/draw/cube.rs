@@ -1,0 +1,46 @@
+//! A cube laid flat: as a Latin square of layer numbers, or one board for each layer.
+
+use super::grid::{Axis, Grid, KEY_WIDTH};
+use super::palette::{self, INK, SQUARES};
+use super::scene::{Align, Scene};
+
+/// Queens are [row, column, layer], from 1.
+pub(super) fn latin_square(title: &str, n: usize, queens: &[[usize; 3]]) -> Scene {
+    let grid = Grid::within(800.0, n);
+    let (width, height) = grid.body();
+    let mut scene = Scene::new((width + KEY_WIDTH - 20.0, height), title, "Each cell shows the layer of the queen above it.");
+    scene.tiles(grid.corner, grid.pixels(), 1, vec![SQUARES[0]]);
+    let digits = n.to_string().len();
+    for &[row, column, layer] in queens {
+        let colour = palette::layer(layer, n);
+        grid.fill(&mut scene, row - 1, column - 1, colour);
+        grid.write(&mut scene, grid.centre(row - 1, column - 1), layer, digits, colour);
+    }
+    grid.axes(&mut scene, Axis::FROM_ONE);
+    grid.key(&mut scene, "layer", [1, n], |layer| palette::layer(layer, n));
+    scene
+}
+
+pub(super) fn slices(title: &str, n: usize, queens: &[[usize; 3]]) -> Scene {
+    const GAP: f64 = 20.0;
+    const HEADING: f64 = 24.0;
+    let across = (n as f64).sqrt().ceil() as usize;
+    let cell = (220.0 / n as f64).floor().clamp(4.0, 28.0);
+    let side = cell * n as f64;
+    let slot = (side.max(64.0) + GAP, side + HEADING + GAP / 2.0);
+    let body = (slot.0 * across as f64 + GAP, slot.1 * n.div_ceil(across) as f64 + GAP / 2.0);
+    let mut scene = Scene::new(body, title, "One board for each layer, with row 1 at the top and column 1 on the left.");
+    for layer in 1..=n {
+        let left = GAP + slot.0 * ((layer - 1) % across) as f64;
+        let top = HEADING + slot.1 * ((layer - 1) / across) as f64;
+        let grid = Grid { corner: (left, top), cell, side: n };
+        scene.rect((left - 1.0, top - 18.0), (left + 11.0, top - 6.0), palette::layer(layer, n));
+        scene.text(format!("layer {layer}"), (left + 16.0, top - 12.0), 13.0, Align::Left, INK);
+        grid.chequer(&mut scene);
+        grid.outline(&mut scene);
+        for &[row, column, _] in queens.iter().filter(|queen| queen[2] == layer) {
+            grid.queen(&mut scene, grid.centre(row - 1, column - 1), INK);
+        }
+    }
+    scene
+}

@@ -1,0 +1,14 @@
+//! Pictures of boards, pairings, cubes and the infinite boards.
+
+mod arcs;
+pub(crate) mod canvas;
+mod cube;
+mod flat;
+mod grid;
+mod infinite;
+pub(crate) mod palette;
+mod perspective;
+mod raster;
+mod scene;
+
+pub(crate) use infinite::{ExileView, draw_exile};

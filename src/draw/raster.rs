@@ -1,0 +1,98 @@
+//! The bitmap back end, with text set where an SVG viewer would set it, and smoothing.
+//!
+//! Plotters' own bitmap text drops each glyph's side bearing and sits a fifth of a line too high,
+//! which shows as soon as a number stands in a cell.
+
+use ab_glyph::{Font, FontRef, ScaleFont};
+use plotters::prelude::BitMapBackend;
+use plotters_backend::text_anchor::{HPos, VPos};
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
+};
+
+use super::canvas::FONT_SCALE;
+
+type BitmapError = <BitMapBackend<'static> as DrawingBackend>::ErrorType;
+type Drawn = Result<(), DrawingErrorKind<BitmapError>>;
+
+/// Passes everything but text on to the bitmap.
+pub(super) struct Raster<'a>(pub BitMapBackend<'a>);
+
+impl DrawingBackend for Raster<'_> {
+    type ErrorType = BitmapError;
+
+    fn get_size(&self) -> (u32, u32) {
+        self.0.get_size()
+    }
+
+    fn ensure_prepared(&mut self) -> Drawn {
+        self.0.ensure_prepared()
+    }
+
+    fn present(&mut self) -> Drawn {
+        self.0.present()
+    }
+
+    fn draw_pixel(&mut self, point: BackendCoord, colour: BackendColor) -> Drawn {
+        self.0.draw_pixel(point, colour)
+    }
+
+    fn draw_rect<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S, fill: bool) -> Drawn {
+        self.0.draw_rect(from, to, style, fill)
+    }
+
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
+        let font = FontRef::try_from_slice(dejavu::sans::regular()).map_err(|error| DrawingErrorKind::FontError(error.into()))?;
+        let em = (style.size() / FONT_SCALE) as f32;
+        let font = font.as_scaled(em * font.height_unscaled() / font.units_per_em().unwrap_or(1.0));
+        let width: f32 = text.chars().map(|c| font.h_advance(font.glyph_id(c))).sum();
+        let mut pen = match style.anchor().h_pos {
+            HPos::Left => 0.0,
+            HPos::Center => -width / 2.0,
+            HPos::Right => -width,
+        };
+        // The SVG back end shifts the baseline by 0.76em, 0.5ex or −0.5ex.
+        let baseline = match style.anchor().v_pos {
+            VPos::Top => 0.76 * em,
+            VPos::Center => 0.27 * em,
+            VPos::Bottom => -0.27 * em,
+        };
+        let (colour, transform) = (style.color(), style.transform());
+        let mut result = Ok(());
+        for character in text.chars() {
+            let mut glyph = font.scaled_glyph(character);
+            glyph.position = ab_glyph::point(pen, baseline);
+            pen += font.h_advance(glyph.id);
+            let Some(outline) = font.outline_glyph(glyph) else {
+                continue;
+            };
+            let corner = outline.px_bounds().min;
+            outline.draw(|x, y, coverage| {
+                let (x, y) = transform.transform(corner.x as i32 + x as i32, corner.y as i32 + y as i32);
+                let alpha = colour.alpha * f64::from(coverage.min(1.0));
+                if result.is_ok() {
+                    result = self.0.draw_pixel((at.0 + x, at.1 + y), BackendColor { alpha, ..colour });
+                }
+            });
+        }
+        result
+    }
+}
+
+/// Averages each `factor` × `factor` block of RGB samples into one pixel of an image `width` wide.
+pub(super) fn shrink(samples: &[u8], width: usize, factor: usize) -> Vec<u8> {
+    let line = 3 * width * factor;
+    let mut pixels = Vec::with_capacity(samples.len() / (factor * factor));
+    for band in samples.chunks_exact(line * factor) {
+        let mut sums = vec![[0; 3]; width];
+        for line in band.chunks_exact(line) {
+            for (sum, block) in sums.iter_mut().zip(line.chunks_exact(3 * factor)) {
+                for sample in block.as_chunks::<3>().0 {
+                    *sum = [0, 1, 2].map(|channel| sum[channel] + usize::from(sample[channel]));
+                }
+            }
+        }
+        pixels.extend(sums.as_flattened().iter().map(|sum| (sum / (factor * factor)) as u8));
+    }
+    pixels
+}
