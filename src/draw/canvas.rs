@@ -9,8 +9,10 @@ use plotters::prelude::*;
 use plotters::style::register_font;
 
 use super::palette::INK;
-use super::raster;
+use super::pixels::{Pixels, write_gif};
+use super::raster::Raster;
 use crate::error::{Error, Result};
+use crate::format::output::write_file;
 
 /// The font family of every picture. An SVG viewer without DejaVu falls back along the list.
 pub(crate) const FONT: &str = "DejaVu Sans,Verdana,sans-serif";
@@ -48,7 +50,7 @@ impl Format {
             Some("svg") => Ok(Self::Svg),
             Some("png") => Ok(Self::Png),
             Some("gif") => Ok(Self::Gif),
-            _ => Err(Error::Usage(format!("{}: a picture's name must end in .svg, .png or .gif", path.display()))),
+            _ => Err(Error::usage(format!("{}: a picture's name must end in .svg, .png or .gif", path.display()))),
         }
     }
 }
@@ -74,42 +76,30 @@ pub(crate) fn svg_string<D: Drawing>(drawing: &D) -> Result<String> {
 
 /// Writes the drawing in the format that the file's extension names.
 pub(crate) fn save(drawing: &impl Drawing, path: &Path) -> Result<()> {
-    match Format::of(path)? {
-        Format::Svg => std::fs::write(path, svg_string(drawing)?).map_err(|error| Error::io(path, error)),
-        Format::Png => {
-            create(path)?;
-            add_frame(&mut BitMapBackend::new(path, drawing.size()), drawing)
-        }
-        Format::Gif => save_animation(drawing, [], 0, path),
-    }
+    let format = Format::of(path)?;
+    write_file(path, |out| match format {
+        Format::Svg => Ok(out.write_all(svg_string(drawing)?.as_bytes())?),
+        Format::Png => Ok(render(drawing)?.write_png(out)?),
+        Format::Gif => Ok(write_gif(&[render(drawing)?], 0, out)?),
+    })
 }
 
-/// Writes a looping GIF. All frames must have the size of the first.
-pub(crate) fn save_animation<D: Drawing>(
-    first: &D,
-    rest: impl IntoIterator<Item = D>,
+/// Writes a looping GIF. All frames must have one size.
+pub(super) fn save_animation(
+    frames: impl Iterator<Item = impl Drawing>,
     milliseconds_per_frame: u32,
     path: &Path,
 ) -> Result<()> {
-    create(path)?;
-    let mut file = BitMapBackend::gif(path, first.size(), milliseconds_per_frame).map_err(failure)?;
-    add_frame(&mut file, first)?;
-    rest.into_iter().try_for_each(|frame| add_frame(&mut file, &frame))
+    let frames = frames.map(|frame| render(&frame)).collect::<Result<Vec<_>>>()?;
+    write_file(path, |out| Ok(write_gif(&frames, milliseconds_per_frame, out)?))
 }
 
-/// The image encoders do not say which file they could not open.
-fn create(path: &Path) -> Result<()> {
-    std::fs::File::create(path).map(drop).map_err(|error| Error::io(path, error))
-}
-
-fn add_frame<D: Drawing>(file: &mut BitMapBackend, drawing: &D) -> Result<()> {
+fn render<D: Drawing>(drawing: &D) -> Result<Pixels> {
     let (width, height) = drawing.size();
     let units = (width * D::OVERSAMPLING, height * D::OVERSAMPLING);
     let mut samples = vec![0; 3 * units.0 as usize * units.1 as usize];
-    paint(drawing, raster::Raster(BitMapBackend::with_buffer(&mut samples, units)))?;
-    let pixels = raster::shrink(&samples, width as usize, D::OVERSAMPLING as usize);
-    file.blit_bitmap((0, 0), (width, height), &pixels).map_err(failure)?;
-    file.present().map_err(failure)
+    paint(drawing, Raster(BitMapBackend::with_buffer(&mut samples, units)))?;
+    Ok(Pixels::shrunk(&samples, (width, height), D::OVERSAMPLING as usize))
 }
 
 fn paint(drawing: &impl Drawing, backend: impl DrawingBackend) -> Result<()> {
@@ -132,7 +122,7 @@ fn register_fonts() {
 }
 
 fn failure(error: impl Display) -> Error {
-    Error::Failed(format!("cannot write the picture: {error}"))
+    Error::failed(format!("cannot draw the picture: {error}"))
 }
 
 #[cfg(test)]

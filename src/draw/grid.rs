@@ -69,7 +69,7 @@ impl Grid {
 
     /// Writes in a cell of colour `background`, if a text as long as `longest` would be legible there.
     pub fn write(&self, scene: &mut Scene, centre: Xy, text: impl ToString, longest: usize, background: RGBColor) {
-        let size = (1.25 * self.cell / longest as f64).min(0.5 * self.cell).min(18.0);
+        let size = (1.1 * self.cell / longest as f64).min(0.5 * self.cell).min(18.0);
         if size >= 7.0 {
             scene.text(text, centre, size, Align::Centre, text_on(background));
         }

@@ -10,7 +10,8 @@ use super::grid::{Axis, Grid, KEY_WIDTH};
 use super::palette::{self, INK, RULE, SQUARES, series};
 use super::scene::Scene;
 use crate::error::Result;
-use crate::exile::{self, Board, Limit, Point};
+use crate::exile::limits::Limit;
+use crate::exile::{self, Board, Point};
 
 /// The real root of t³ = t² + t + 1.
 const TRIBONACCI_CONSTANT: f64 = 1.839_286_755_214_161;
@@ -35,9 +36,9 @@ pub(crate) fn draw_exile(board: Board, view: ExileView, side: Option<usize>, pat
         (ExileView::Values, _) => (200, 2000, "the side of a heat map"),
     };
     let side = side.unwrap_or(default);
-    Limit { most, what }.check(side as u64)?;
+    Limit::new(most, what).check(side as u64)?;
     let scene = match view {
-        ExileView::Numbers => numbers(Square::new(board, side, (34 * side).max(640) as f64)),
+        ExileView::Numbers => numbers(Square::new(board, side, (36 * side).max(680) as f64)),
         ExileView::Queens => queens(Square::new(board, side, 720.0)),
         ExileView::Values => values(Square::new(board, side, (side * 720usize.div_ceil(side)) as f64))?,
     };
@@ -56,9 +57,10 @@ impl Square {
     fn new(board: Board, side: usize, pixels: f64) -> Self {
         let start = board.square_start(side);
         let axis = |name, first, step| Axis { name, first, step };
+        let [x, y] = board.coordinate_names();
         let axes = match board {
-            Board::Spiral => [axis("y", start + side as i64 - 1, -1), axis("x", start, 1)],
-            Board::Quadrant => [axis("row", 0, 1), axis("column", 0, 1)],
+            Board::Spiral => [axis(y, start + side as i64 - 1, -1), axis(x, start, 1)],
+            Board::Quadrant => [axis(y, 0, 1), axis(x, 0, 1)],
         };
         Self { board, grid: Grid::within(pixels, side), axes }
     }
@@ -83,7 +85,7 @@ impl Square {
     }
 
     fn title(&self, subject: &str) -> String {
-        format!("{subject} on the {}", self.board.name())
+        format!("{subject} on the {}", self.board)
     }
 }
 
@@ -106,7 +108,7 @@ fn numbers(square: Square) -> Scene {
     for &(number, cell, centre) in &cells {
         let background = if queens.contains(&cell) { series(0) } else { WHITE };
         if background != WHITE {
-            scene.disc(centre, 0.52 * grid.cell, background);
+            scene.disc(centre, 0.48 * grid.cell, background);
         }
         grid.write(&mut scene, centre, number, digits.max(3), background);
     }

@@ -8,7 +8,10 @@ mod grid;
 mod infinite;
 pub(crate) mod palette;
 mod perspective;
+mod pixels;
 mod raster;
 mod scene;
+mod views;
 
 pub(crate) use infinite::{ExileView, draw_exile};
+pub(crate) use views::{Figure, View};

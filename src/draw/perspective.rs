@@ -5,8 +5,8 @@ use plotters::style::RGBColor;
 use super::palette::{self, INK, MUTED, RULE};
 use super::scene::{Align, Scene, Xy};
 
-/// The side from which a still picture is seen, in radians. No rank of cells lines up with it.
-pub(super) const STILL_ANGLE: f64 = 0.47;
+/// The side from which a still picture is seen, in radians. No short step between cells points at the eye.
+pub(super) const STILL_ANGLE: f64 = 0.58;
 
 /// How far the eye looks down, in radians, and how far off it is, in half sides of the cube.
 const TILT: f64 = 0.36;

@@ -1,4 +1,4 @@
-//! The bitmap back end, with text set where an SVG viewer would set it, and smoothing.
+//! The bitmap back end, with text set where an SVG viewer would set it.
 //!
 //! Plotters' own bitmap text drops each glyph's side bearing and sits a fifth of a line too high,
 //! which shows as soon as a number stands in a cell.
@@ -77,22 +77,4 @@ impl DrawingBackend for Raster<'_> {
         }
         result
     }
-}
-
-/// Averages each `factor` × `factor` block of RGB samples into one pixel of an image `width` wide.
-pub(super) fn shrink(samples: &[u8], width: usize, factor: usize) -> Vec<u8> {
-    let line = 3 * width * factor;
-    let mut pixels = Vec::with_capacity(samples.len() / (factor * factor));
-    for band in samples.chunks_exact(line * factor) {
-        let mut sums = vec![[0; 3]; width];
-        for line in band.chunks_exact(line) {
-            for (sum, block) in sums.iter_mut().zip(line.chunks_exact(3 * factor)) {
-                for sample in block.as_chunks::<3>().0 {
-                    *sum = [0, 1, 2].map(|channel| sum[channel] + usize::from(sample[channel]));
-                }
-            }
-        }
-        pixels.extend(sums.as_flattened().iter().map(|sum| (sum / (factor * factor)) as u8));
-    }
-    pixels
 }

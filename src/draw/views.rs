@@ -1,1 +1,115 @@
 //! The views of a finite board: which suit which problem, and how large a board each takes.
+
+use std::f64::consts::TAU;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::canvas::{Format, save, save_animation};
+use super::perspective::{STILL_ANGLE, perspective};
+use super::{arcs, cube, flat};
+use crate::cell::Cell;
+use crate::error::{Error, Result};
+use crate::names::named_enum;
+use crate::problem::{Problem, Shape};
+use crate::verify;
+
+/// One turn of the rotating cube.
+const FRAMES: u32 = 36;
+const MILLISECONDS_PER_FRAME: u32 = 140;
+
+named_enum! {
+    /// What a picture of a finite board shows.
+    pub(crate) enum View as "view" {
+        Board = "board",
+        Strip = "strip",
+        Arcs = "arcs",
+        Square = "square",
+        Slices = "slices",
+        Perspective = "perspective",
+        Rotating = "rotating",
+    }
+}
+
+impl View {
+    /// The view `wanted`, or else the usual one, if it suits the problem and the file's format.
+    pub(crate) fn choose(wanted: Option<Self>, problem: Problem, format: Format) -> Result<Self> {
+        let suitable: &[Self] = match (problem, problem.shape()) {
+            (Problem::Reflecting, _) => &[Self::Strip, Self::Board, Self::Arcs],
+            (Problem::Slater, _) => &[Self::Arcs, Self::Strip, Self::Board],
+            (_, Shape::Board) => &[Self::Board],
+            (_, Shape::Pairing) => &[Self::Arcs],
+            (_, Shape::Cube) if format == Format::Gif => &[Self::Rotating, Self::Square, Self::Slices, Self::Perspective],
+            (_, Shape::Cube) => &[Self::Square, Self::Slices, Self::Perspective],
+        };
+        match wanted.unwrap_or(suitable[0]) {
+            view if suitable.contains(&view) => Ok(view),
+            Self::Rotating if problem.shape() == Shape::Cube => Err(Error::usage("the rotating view needs a .gif file")),
+            view => Err(Error::usage(format!("{problem} has no {view} view; choose from {}", suitable.iter().format(", ")))),
+        }
+    }
+
+    /// Past this n the marks would run together.
+    fn largest_n(self) -> u32 {
+        match self {
+            Self::Board => 100_000,
+            Self::Strip | Self::Arcs => 2000,
+            Self::Square => 400,
+            Self::Perspective => 128,
+            Self::Slices | Self::Rotating => 64,
+        }
+    }
+}
+
+/// A solution to draw, or a part of one.
+pub(crate) struct Figure<'a> {
+    pub problem: Problem,
+    pub n: u32,
+    pub cells: &'a [Cell],
+    pub title: Option<&'a str>,
+}
+
+impl Figure<'_> {
+    /// Writes the picture. Its notes say that no queen attacks another, so that is checked first.
+    pub(crate) fn save(&self, view: View, path: &Path) -> Result<()> {
+        let Self { problem, n, cells, title } = *self;
+        if n > view.largest_n() {
+            return Err(Error::too_large(format!("n = {n} is past the limit of {} for the {view} view", view.largest_n())));
+        }
+        verify::board::check_partial(problem, n, cells)
+            .map_err(|fault| Error::failed(format!("this is no placement for {problem} {n}: {fault}")))?;
+        let title = &title.map_or_else(|| self.plain_title(), str::to_owned);
+        let n = n as usize;
+        // Slater's pair (i, a) is the reflecting queen in row i and column a − n.
+        let flat = |shifted: Problem, shift: isize| -> Vec<_> {
+            let shift = if problem == shifted { shift } else { 0 };
+            cells.iter().map(|cell| (cell.row() as usize, (cell.column() as usize).strict_add_signed(shift))).collect()
+        };
+        let (queens, pairs) = (|| flat(Problem::Slater, -(n as isize)), || flat(Problem::Reflecting, n as isize));
+        let solid: Vec<_> = cells.iter().map(|cell| cell.signed().map(|index| index as usize)).collect();
+        let scene = match view {
+            View::Board => flat::board(title, n, &queens()),
+            View::Strip => flat::strip(title, n, &queens()),
+            View::Arcs => arcs::arcs(title, n, &pairs()),
+            View::Square => cube::latin_square(title, n, &solid),
+            View::Slices => cube::slices(title, n, &solid),
+            View::Perspective => perspective(title, n, &solid, STILL_ANGLE, 760.0),
+            View::Rotating => {
+                let angles = (0..FRAMES).map(|frame| STILL_ANGLE + TAU * f64::from(frame) / f64::from(FRAMES));
+                let frames = angles.map(|angle| perspective(title, n, &solid, angle, 420.0));
+                return save_animation(frames, MILLISECONDS_PER_FRAME, path);
+            }
+        };
+        save(&scene, path)
+    }
+
+    fn plain_title(&self) -> String {
+        let Self { problem, n, cells, .. } = *self;
+        let shape = problem.shape();
+        let needed = (n as usize).pow(shape.dimensions() as u32 - 1);
+        let noun = if shape == Shape::Pairing { "pair" } else { "queen" };
+        let plural = if needed == 1 { "" } else { "s" };
+        let part = if cells.len() == needed { String::new() } else { format!("{} of ", cells.len()) };
+        format!("{problem}, n = {n}: {part}{needed} {noun}{plural}")
+    }
+}

@@ -2,19 +2,24 @@
 
 use std::iter::successors;
 
-/// An infinite board whose cells are numbered from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Board {
-    /// Z × Z, numbered along a square spiral that starts (0, 0), (1, 0), (1, 1)
-    Spiral,
-    /// N × N, numbered along antidiagonals, each from column 0 to row 0
-    Quadrant,
+use crate::names::named_enum;
+
+named_enum! {
+    /// An infinite board whose cells are numbered from 0.
+    pub enum Board as "board" {
+        /// Z × Z, numbered along a square spiral that starts (0, 0), (1, 0), (1, 1).
+        Spiral = "spiral",
+        /// N × N, numbered along antidiagonals, each from column 0 to row 0.
+        Quadrant = "quadrant",
+    }
 }
 
-/// A cell of an infinite board. On the quadrant, `x` is its column and `y` its row.
+/// A cell of an infinite board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Point {
+pub struct Point {
+    /// The column.
     pub x: i64,
+    /// The row.
     pub y: i64,
 }
 
@@ -37,10 +42,11 @@ impl Point {
 }
 
 impl Board {
-    pub(crate) fn name(self) -> &'static str {
+    /// What x and y are called.
+    pub(crate) fn coordinate_names(self) -> [&'static str; 2] {
         match self {
-            Self::Spiral => "spiral",
-            Self::Quadrant => "quadrant",
+            Self::Spiral => ["x", "y"],
+            Self::Quadrant => ["column", "row"],
         }
     }
 

@@ -9,22 +9,23 @@ pub(crate) struct Limit {
 }
 
 impl Limit {
-    pub fn check(&self, size: u64) -> Result<()> {
+    pub(crate) const fn new(most: u64, what: &'static str) -> Self {
+        Self { most, what }
+    }
+
+    pub(crate) fn check(&self, size: u64) -> Result<()> {
         if size <= self.most {
             return Ok(());
         }
-        Err(refusal(format!("{size} is too large: the limit on {} is {}", self.what, self.most)))
+        Err(Error::too_large(format!("that is past the limit of {} for {}", self.most, self.what)))
     }
 }
 
-pub(super) fn refusal(message: String) -> Error {
-    Error::Usage(message)
-}
-
-pub(crate) const GREEDY_SPIRAL_QUEENS: Limit = Limit { most: 1_000_000_000, what: "the spiral's queens by the greedy rule" };
-pub(crate) const SPIRAL_INDEX: Limit = Limit { most: 10u64.pow(18), what: "the spiral's queens by the formula" };
-pub(crate) const QUADRANT_COLUMN: Limit = Limit { most: 10_000_000_000, what: "the quadrant's columns" };
-pub(crate) const COORDINATE: Limit = Limit { most: 10u64.pow(18), what: "a cell's coordinates" };
-pub(crate) const VALUES: Limit = Limit { most: 200_000_000, what: "the number of Sprague-Grundy values" };
-pub(crate) const TABLE_SIDE: Limit = Limit { most: 10_000, what: "the side of a table of values" };
-pub(crate) const PERIOD_COLUMNS: Limit = Limit { most: 2000, what: "the columns searched for periods" };
+pub(crate) const SPIRAL_BY_RULE: Limit = Limit::new(10u64.pow(9), "the spiral's queens by the greedy rule");
+pub(crate) const SPIRAL_BY_FORMULA: Limit = Limit::new(10u64.pow(18), "the spiral's queens by the formula");
+pub(crate) const QUADRANT_COLUMN: Limit = Limit::new(10u64.pow(10), "the quadrant's columns");
+/// Wide enough for every queen that the formula gives.
+pub(crate) const COORDINATE: Limit = Limit::new(10u64.pow(18), "a cell's coordinates");
+pub(crate) const VALUES: Limit = Limit::new(200_000_000, "the number of Sprague-Grundy values");
+pub(crate) const TABLE_SIDE: Limit = Limit::new(10_000, "the side of a table of values");
+pub(crate) const PERIOD_COLUMNS: Limit = Limit::new(2000, "the columns searched for periods");

@@ -5,30 +5,31 @@
 //! lower-numbered cell on one of its lines, and the cells of Sprague-Grundy value 0 are the queens.
 
 mod board;
-mod grundy;
+pub(crate) mod comparison;
+pub(crate) mod grundy;
 pub(crate) mod limits;
-mod moves;
-mod periods;
+pub(crate) mod moves;
+pub(crate) mod periods;
 mod quadrant;
-mod sequences;
+pub(crate) mod sequences;
 mod spiral;
-mod strays;
+pub(crate) mod strays;
 pub(crate) mod tribonacci;
 
 use itertools::Either;
 
-pub use board::Board;
-pub(crate) use board::Point;
-pub(crate) use grundy::Values;
+pub use board::{Board, Point};
 pub use grundy::value_table;
-pub(crate) use limits::Limit;
-pub(crate) use moves::winning_moves;
-pub(crate) use periods::{Period, periods};
-pub(crate) use sequences::Sequence;
-pub(crate) use strays::strays;
 
-/// The queens by the greedy rule: in the order of their cells on the spiral, by column on the quadrant.
-pub(crate) fn greedy_queens(board: Board) -> impl Iterator<Item = Point> {
+/// The endless queens of the greedy rule: in the order of their cells on the spiral, by column on the quadrant.
+///
+/// ```
+/// use klarner::exile::{Board, greedy_queens};
+///
+/// let rows: Vec<i64> = greedy_queens(Board::Quadrant).take(5).map(|queen| queen.y).collect();
+/// assert_eq!(rows, [0, 2, 4, 1, 3]);
+/// ```
+pub fn greedy_queens(board: Board) -> impl Iterator<Item = Point> {
     match board {
         Board::Spiral => Either::Left(spiral::GreedySpiral::new()),
         Board::Quadrant => {

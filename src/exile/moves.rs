@@ -5,7 +5,7 @@ use std::iter::once;
 use super::board::{Board, Point};
 use super::{greedy_queens, limits};
 use super::tribonacci::Row;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The queens that a move from `cell` can reach, in the order of their numbers.
 pub(crate) fn winning_moves(board: Board, cell: Point) -> Result<Vec<Point>> {
@@ -15,7 +15,7 @@ pub(crate) fn winning_moves(board: Board, cell: Point) -> Result<Vec<Point>> {
         Board::Spiral => spiral_candidates(cell).filter(is_move).collect(),
         Board::Quadrant => {
             if cell.x < 0 || cell.y < 0 {
-                return Err(limits::refusal(format!(
+                return Err(Error::usage(format!(
                     "cell {},{} is not on the quadrant, whose columns and rows count from 0",
                     cell.x, cell.y
                 )));

@@ -41,7 +41,7 @@ impl Sequence {
         match self {
             Self::A274528 | Self::A274641 => limits::VALUES,
             Self::A275895 | Self::A275897 => limits::QUADRANT_COLUMN,
-            _ => limits::SPIRAL_INDEX,
+            _ => limits::SPIRAL_BY_FORMULA,
         }
     }
 

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::grundy::Values;
+use super::moves::winning_moves;
+use super::sequences::Sequence;
 use super::*;
 
 const BOARDS: [Board; 2] = [Board::Spiral, Board::Quadrant];

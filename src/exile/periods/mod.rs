@@ -10,12 +10,10 @@ mod strip;
 
 use std::ops::Range;
 
-use serde::Serialize;
-
 use strip::{State, Strip};
 
 /// G(r + period, column) = G(r, column) + period for every r ≥ start, with both numbers least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Period {
     pub period: u64,
     pub start: u64,
@@ -24,11 +22,22 @@ pub(crate) struct Period {
     pub state_again_at: u64,
 }
 
-/// The proved periods of columns 0, 1, 2, …, until `width` are out or `expired` says so.
-pub(crate) fn periods(width: usize, expired: impl Fn() -> bool) -> impl Iterator<Item = Period> {
-    let strip = Strip::new(width.max(1));
-    let mut search = Search { saved: vec![strip.state()], strip, width, proved: 0, cycle: 1, expired };
-    std::iter::from_fn(move || search.next_group()).fuse().flatten()
+/// The strip starts this wide, and grows by a third whenever all its columns are proved.
+///
+/// The work grows as about the fourth power of the width, so starting again costs little, and
+/// asking for more columns than the time allows does not slow the first ones down.
+const FIRST_WIDTH: usize = 12;
+
+/// The proved periods of columns 0, 1, 2, …, until `columns` are out or `expired` says so.
+pub(crate) fn periods(columns: usize, expired: impl Fn() -> bool) -> impl Iterator<Item = Period> {
+    let mut search = Search::new(FIRST_WIDTH.min(columns.max(1)), expired);
+    let groups = std::iter::from_fn(move || {
+        if search.proved == search.width {
+            search.restart((search.width * 4 / 3).min(columns));
+        }
+        search.next_group()
+    });
+    groups.flatten().take(columns)
 }
 
 /// Every method that returns an `Option` gives `None` when the time is up.
@@ -44,11 +53,19 @@ struct Search<F> {
 }
 
 impl<F: Fn() -> bool> Search<F> {
+    fn new(width: usize, expired: F) -> Self {
+        let strip = Strip::new(width);
+        Self { width, saved: vec![strip.state()], strip, proved: 0, cycle: 1, expired }
+    }
+
+    /// Goes back to the empty board with a wider strip, keeping what is proved.
+    fn restart(&mut self, width: usize) {
+        self.strip = Strip::new(width);
+        (self.width, self.saved) = (width, vec![self.strip.state()]);
+    }
+
     /// Proves the next column, and any others whose state repeats along with it.
     fn next_group(&mut self) -> Option<Vec<Period>> {
-        if self.proved == self.width {
-            return None;
-        }
         let (index, end) = self.find_repeat()?;
         let columns = self.proved..end;
         let (state_at, state_again_at) = (self.saved[index].antidiagonal, self.strip.antidiagonal());

@@ -57,8 +57,7 @@ fn a_strip_resumed_from_its_state_alone_gives_the_plain_values() {
 
 #[test]
 fn a_long_cycle_is_cut_down_to_each_columns_own_period() {
-    let strip = Strip::new(11);
-    let search = Search { saved: vec![strip.state()], strip, width: 11, proved: 0, cycle: 1, expired: || false };
+    let search = Search::new(11, || false);
     let periods = search.least_periods(0..11, 1000, 256 * 2 * 9 * 5).unwrap();
     assert_eq!(periods, [1, 4, 16, 16, 16, 16, 16, 16, 16, 64, 256]);
 }

@@ -1,0 +1,32 @@
+//! `klarner exile compare`.
+
+use super::numbers;
+use crate::cli::console;
+use crate::error::Result;
+use crate::exile::{Board, comparison, tribonacci};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  klarner exile compare --count 1000000\n\nLimit: 10^9 queens.")]
+pub(super) struct Args {
+    /// Compare the first K queens of the spiral
+    #[arg(long, value_name = "K", default_value_t = 1_000_000, value_parser = numbers::positive_size)]
+    count: u64,
+    /// Print at most this many rows of the table; each stands for four queens
+    #[arg(long, value_name = "R", default_value_t = 20, value_parser = numbers::size)]
+    rows: u64,
+}
+
+pub(super) fn run(Args { count, rows }: Args) -> Result<()> {
+    let last = comparison::compare(count)?;
+    // Only rows whose four queens were all compared are shown.
+    let rows = rows.min((count - 1) / 4);
+    let width = (5 * rows).to_string().len();
+    console::print(|out| {
+        writeln!(out, "{:>width$} {:>width$} {:>width$} {:>width$} {:>width$}", "k", "X", "Y", "M", "P")?;
+        for (k, row) in (1..=rows).zip(tribonacci::rows()) {
+            writeln!(out, "{k:width$} {:width$} {:width$} {:width$} {:width$}", row.x, row.y, row.m(), row.p())?;
+        }
+        writeln!(out, "The Tribonacci formula agrees with the greedy rule on the first {count} queens.")?;
+        Ok(writeln!(out, "The last is at ({}, {}), on cell {}.", last.x, last.y, Board::Spiral.number(last))?)
+    })
+}

@@ -1,0 +1,30 @@
+//! `klarner exile draw`.
+
+use std::path::PathBuf;
+
+use super::numbers;
+use crate::draw::{ExileView, draw_exile};
+use crate::error::Result;
+use crate::exile::Board;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  klarner exile draw spiral -o spiral.svg
+  klarner exile draw quadrant --view values --side 300 -o values.png")]
+pub(super) struct Args {
+    /// spiral or quadrant
+    board: Board,
+    /// The picture to write: .svg, .png or .gif
+    #[arg(short, long, value_name = "FILE")]
+    out: PathBuf,
+    /// What to show
+    #[arg(long, value_enum, default_value_t = ExileView::Numbers)]
+    view: ExileView,
+    /// How many cells the picture is wide and high
+    #[arg(long, value_name = "CELLS", value_parser = numbers::positive_size)]
+    side: Option<u64>,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    draw_exile(args.board, args.view, args.side.map(|side| side as usize), &args.out)
+}

@@ -1,0 +1,48 @@
+//! `klarner exile`: the infinite boards.
+
+mod compare;
+mod draw;
+mod grundy;
+mod numbers;
+mod periods;
+mod queens;
+mod sequence;
+
+use super::console::Exit;
+use crate::error::Result;
+
+/// Greedy queens and the queen game on two infinite boards
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  klarner exile queens spiral --count 20")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Print the greedy queens of a board
+    Queens(queens::Args),
+    /// Check the Tribonacci formula against the greedy rule, and print the X, Y, M, P table
+    Compare(compare::Args),
+    /// Print Sprague-Grundy values, winning moves, or the least value that each line lacks
+    Grundy(grundy::Args),
+    /// Prove the additive period of each column of the quadrant's values
+    Periods(periods::Args),
+    /// Compute one of the OEIS sequences of these boards, as a b-file
+    Sequence(sequence::Args),
+    /// Draw the numbered cells, the queens with their lines, or a heat map of the values
+    Draw(draw::Args),
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    match args.command {
+        Command::Queens(args) => queens::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Grundy(args) => grundy::run(args),
+        Command::Periods(args) => return periods::run(args),
+        Command::Sequence(args) => sequence::run(args),
+        Command::Draw(args) => draw::run(args),
+    }?;
+    Ok(Exit::SUCCESS)
+}

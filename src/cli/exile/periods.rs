@@ -1,0 +1,85 @@
+//! `klarner exile periods`.
+
+use std::io::Write;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::numbers;
+use crate::cli::console::{self, Exit};
+use crate::cli::options;
+use crate::error::Result;
+use crate::exile::limits;
+use crate::exile::periods::{Period, periods};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  klarner exile periods --columns 41
+
+A line says that G(r + period, column) = G(r, column) + period in every row r from `start` on, with both numbers least.
+Its proof is that the columns up to it are in the same state at the two antidiagonals given.
+The exit code is 3 if a column is unknown. Limit: 2,000 columns.")]
+pub(super) struct Args {
+    /// How many columns to prove: 0 to C - 1
+    #[arg(long, value_name = "C", value_parser = numbers::positive_size)]
+    columns: u64,
+    /// Columns that are not proved after this long read `unknown`
+    #[arg(long, value_name = "SECONDS", default_value_t = 600.0, value_parser = options::seconds)]
+    timeout: f64,
+    /// Print a JSON list
+    #[arg(long)]
+    json: bool,
+}
+
+/// The numbers are null while a column is unknown.
+#[derive(Serialize)]
+struct Record {
+    column: u64,
+    status: &'static str,
+    period: Option<u64>,
+    start: Option<u64>,
+    state_at: Option<u64>,
+    state_again_at: Option<u64>,
+}
+
+impl Record {
+    fn new(column: u64, found: Option<Period>) -> Self {
+        Self {
+            column,
+            status: if found.is_some() { "proved" } else { "unknown" },
+            period: found.map(|found| found.period),
+            start: found.map(|found| found.start),
+            state_at: found.map(|found| found.state_at),
+            state_again_at: found.map(|found| found.state_again_at),
+        }
+    }
+
+    fn write_line(&self, out: &mut dyn Write) -> Result<()> {
+        let numbers = [self.period, self.start, self.state_at, self.state_again_at];
+        let [period, start, at, again] = numbers.map(|number| number.map_or("unknown".into(), |n| n.to_string()));
+        writeln!(out, "{:6} {period:>10} {start:>10} {at:>10} {again:>14}", self.column)?;
+        // Later columns take minutes each, and a run that is cut short should keep the earlier ones.
+        Ok(out.flush()?)
+    }
+}
+
+pub(super) fn run(Args { columns, timeout, json }: Args) -> Result<Exit> {
+    limits::PERIOD_COLUMNS.check(columns)?;
+    let began = Instant::now();
+    let mut found = periods(columns as usize, || began.elapsed().as_secs_f64() >= timeout).fuse();
+    let mut unknown = 0;
+    let records = (0..columns).map(|column| Record::new(column, found.next()));
+    let mut records = records.inspect(|record| unknown += u64::from(record.period.is_none()));
+    console::print(|out| {
+        if json {
+            return console::write_json(&records.collect::<Vec<_>>(), out);
+        }
+        writeln!(out, "column     period      start   state_at state_again_at")?;
+        records.try_for_each(|record| record.write_line(out))
+    })?;
+    if unknown == 0 {
+        return Ok(Exit::SUCCESS);
+    }
+    console::warn(format!("{unknown} of {columns} columns were not proved in time; raise --timeout for more"));
+    Ok(Exit::INCOMPLETE)
+}

@@ -1,0 +1,103 @@
+//! `klarner exile queens`.
+
+use std::io::Write;
+
+use super::numbers;
+use crate::cli::console;
+use crate::error::{Error, Result};
+use crate::exile::strays::strays;
+use crate::exile::{Board, Point, greedy_queens, limits, tribonacci};
+use crate::format::bfile;
+
+#[derive(clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("which").required(true),
+    after_help = "Examples:
+  klarner exile queens spiral --count 1000 --format csv
+  klarner exile queens spiral --nth 10^18
+  klarner exile queens quadrant --count 1e9 --summary
+
+Limits: index 10^18 on the spiral (10^9 by the greedy rule), column 10^10 on the quadrant."
+)]
+pub(super) struct Args {
+    /// spiral or quadrant
+    board: Board,
+    /// Print the first K queens
+    #[arg(long, value_name = "K", group = "which", value_parser = numbers::size)]
+    count: Option<u64>,
+    /// Print only the queen with index K, counted from 0
+    #[arg(long, value_name = "K", group = "which", value_parser = numbers::size)]
+    nth: Option<u64>,
+    /// How the queens are printed
+    #[arg(long, value_enum, default_value_t = Format::Bfile)]
+    format: Format,
+    /// How the queens are found [default: formula on the spiral, greedy on the quadrant]
+    #[arg(long, value_enum)]
+    method: Option<Method>,
+    /// Print only how far the quadrant's queens stray from the two golden-ratio lines
+    #[arg(long, conflicts_with_all = ["nth", "format"])]
+    summary: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// The index, and the cell number (spiral) or the row (quadrant)
+    Bfile,
+    /// The index, both coordinates and the cell number
+    Csv,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Method {
+    /// The Tribonacci formula, for the spiral only
+    Formula,
+    /// The greedy rule itself
+    Greedy,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let (by_formula, limit) = match (args.board, args.method) {
+        (Board::Spiral, _) if args.summary => return Err(Error::usage("--summary is for the quadrant only")),
+        (Board::Spiral, Some(Method::Greedy)) => (false, limits::SPIRAL_BY_RULE),
+        (Board::Spiral, _) => (true, limits::SPIRAL_BY_FORMULA),
+        (Board::Quadrant, Some(Method::Formula)) => return Err(Error::usage("only the spiral has a formula")),
+        (Board::Quadrant, _) => (false, limits::QUADRANT_COLUMN),
+    };
+    let size = args.count.or(args.nth).unwrap_or(0);
+    limit.check(size)?;
+    let indices = args.nth.map_or(0..size, |index| index..index + 1);
+    console::print(|out| match (by_formula, args.nth) {
+        _ if args.summary => write_summary(size, out),
+        (true, Some(index)) => write_queens(&args, [(index, tribonacci::nth_queen(index))], out),
+        (true, None) => write_queens(&args, indices.zip(tribonacci::queens()), out),
+        (false, first) => write_queens(&args, indices.zip(greedy_queens(args.board).skip(first.unwrap_or(0) as usize)), out),
+    })
+}
+
+fn write_queens(args: &Args, queens: impl IntoIterator<Item = (u64, Point)>, out: &mut dyn Write) -> Result<()> {
+    let board = args.board;
+    if args.format == Format::Csv {
+        writeln!(out, "index,{},cell", board.coordinate_names().join(","))?;
+    }
+    for (index, queen) in queens {
+        match (args.format, board) {
+            (Format::Csv, _) => writeln!(out, "{index},{},{},{}", queen.x, queen.y, board.number(queen))?,
+            (Format::Bfile, Board::Spiral) => bfile::write_term(out, index, board.number(queen))?,
+            (Format::Bfile, Board::Quadrant) => bfile::write_term(out, index, queen.y)?,
+        }
+    }
+    Ok(())
+}
+
+fn write_summary(columns: u64, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "The first {columns} columns of the quadrant")?;
+    let names = [("with row >= column", "row - column * phi"), ("with row < column", "row - column / phi")];
+    for (line, (place, distance)) in strays(columns).into_iter().zip(names) {
+        writeln!(out, "queens {place}: {}", line.queens)?;
+        for (name, extreme) in [("least", line.least), ("greatest", line.greatest)].into_iter().filter(|_| line.queens > 0) {
+            let (value, column, row) = (extreme.distance(), extreme.column, extreme.row);
+            writeln!(out, "  {name:8} {distance} = {value:+.6} in column {column}, row {row}")?;
+        }
+    }
+    Ok(())
+}
