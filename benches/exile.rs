@@ -9,7 +9,7 @@ use sysinfo::{ProcessesToUpdate, System};
 const SIDE: usize = 2000;
 
 fn resident_mib() -> f64 {
-    let (mut system, pid) = (System::new(), sysinfo::get_current_pid().expect("a process id"));
+    let (mut system, pid) = (System::new().expect("a system"), sysinfo::get_current_pid().expect("a process id"));
     system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
     system.process(pid).expect("this process").memory() as f64 / f64::from(1 << 20)
 }

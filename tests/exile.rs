@@ -94,7 +94,9 @@ fn the_summary_stays_within_hos_bounds() {
 fn grundy_prints_a_grid_the_winning_moves_and_the_missing_values() {
     assert_eq!(printed("grundy quadrant --grid 3"), "0 2 1\n1 3 4\n2 0 5\n");
     assert_eq!(printed("grundy spiral --cell 1,0"), "(1, 0), cell 1, has value 1\nwinning move to (0, 0), cell 0\n");
-    exile("grundy spiral --cell -2,1").success().stdout("(-2, 1), cell 17, has value 0: it holds a queen, and no move wins\n");
+    exile("grundy spiral --cell -2,1")
+        .success()
+        .stdout("(-2, 1), cell 17, has value 0: it holds a queen, and no move wins\n");
     exile("grundy spiral --cell -1e18,0").success().stdout(contains("above 0\nwinning move to (0, 0), cell 0"));
     assert_eq!(
         printed("grundy quadrant --count 6 --missing --within 0"),

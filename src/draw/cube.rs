@@ -8,7 +8,8 @@ use super::scene::{Align, Scene};
 pub(super) fn latin_square(title: &str, n: usize, queens: &[[usize; 3]]) -> Scene {
     let grid = Grid::within(800.0, n);
     let (width, height) = grid.body();
-    let mut scene = Scene::new((width + KEY_WIDTH - 20.0, height), title, "Each cell shows the layer of the queen above it.");
+    let mut scene =
+        Scene::new((width + KEY_WIDTH - 20.0, height), title, "Each cell shows the layer of the queen above it.");
     scene.tiles(grid.corner, grid.pixels(), 1, vec![SQUARES[0]]);
     let digits = n.to_string().len();
     for &[row, column, layer] in queens {
@@ -29,7 +30,8 @@ pub(super) fn slices(title: &str, n: usize, queens: &[[usize; 3]]) -> Scene {
     let side = cell * n as f64;
     let slot = (side.max(64.0) + GAP, side + HEADING + GAP / 2.0);
     let body = (slot.0 * across as f64 + GAP, slot.1 * n.div_ceil(across) as f64 + GAP / 2.0);
-    let mut scene = Scene::new(body, title, "One board for each layer, with row 1 at the top and column 1 on the left.");
+    let mut scene =
+        Scene::new(body, title, "One board for each layer, with row 1 at the top and column 1 on the left.");
     for layer in 1..=n {
         let left = GAP + slot.0 * ((layer - 1) % across) as f64;
         let top = HEADING + slot.1 * ((layer - 1) / across) as f64;

@@ -74,10 +74,7 @@ mod tests {
 
     #[test]
     fn a_diagonal_bounces_in_row_0_and_leaves_by_the_side() {
-        assert_eq!(
-            bounces(8, (2, 5)),
-            [[(2.0, 5.0), (0.0, 3.0), (2.5, 0.5)], [(2.0, 5.0), (0.0, 7.0), (1.5, 8.5)]]
-        );
+        assert_eq!(bounces(8, (2, 5)), [[(2.0, 5.0), (0.0, 3.0), (2.5, 0.5)], [(2.0, 5.0), (0.0, 7.0), (1.5, 8.5)]]);
         assert!(bounces(8, (5, 4)).is_empty());
     }
 }

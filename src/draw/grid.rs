@@ -21,7 +21,8 @@ pub(super) struct Axis {
 
 impl Axis {
     /// The rows and the columns of a finite board.
-    pub const FROM_ONE: [Self; 2] = [Self { name: "row", first: 1, step: 1 }, Self { name: "column", first: 1, step: 1 }];
+    pub const FROM_ONE: [Self; 2] =
+        [Self { name: "row", first: 1, step: 1 }, Self { name: "column", first: 1, step: 1 }];
 }
 
 /// Rows and columns count from 0 here, from the top left.
@@ -123,7 +124,8 @@ impl Grid {
         let (left, bottom) = (self.corner.0, self.corner.1 + self.pixels());
         let ticks = |axis: Axis| {
             let numbers = (0..self.side).map(move |index| (index, axis.first + axis.step * index as i64));
-            let widest = [axis.first, axis.first + axis.step * (self.side as i64 - 1)].map(|end| text_width(&signed(end), TICK_SIZE));
+            let widest = [axis.first, axis.first + axis.step * (self.side as i64 - 1)]
+                .map(|end| text_width(&signed(end), TICK_SIZE));
             let every = round_step((widest[0].max(widest[1]) + 6.0) / self.cell, self.side);
             numbers.filter(move |&(_, number)| number % every == 0 || (number == 1 && axis.first == 1 && every > 2))
         };
@@ -143,7 +145,13 @@ impl Grid {
     }
 
     /// A bar to the right that gives the colour of each number from `least` up to `greatest`.
-    pub fn key(&self, scene: &mut Scene, name: &str, [least, greatest]: [usize; 2], colour: impl Fn(usize) -> RGBColor) {
+    pub fn key(
+        &self,
+        scene: &mut Scene,
+        name: &str,
+        [least, greatest]: [usize; 2],
+        colour: impl Fn(usize) -> RGBColor,
+    ) {
         let (left, bottom) = (self.corner.0 + self.pixels() + 20.0, self.corner.1 + self.pixels());
         let count = greatest - least + 1;
         let height = self.pixels() / count as f64;

@@ -94,7 +94,8 @@ fn numbers(square: Square) -> Scene {
     let note = "The cells are visited in order. Each one that no earlier queen attacks gets a queen (blue).";
     let mut scene = Scene::new(grid.body(), &square.title("Greedy queens"), note);
     let order = board.cells().take(2 * grid.side * grid.side);
-    let cells: Vec<_> = order.enumerate().filter_map(|(number, cell)| Some((number, cell, square.centre(cell)?))).collect();
+    let cells: Vec<_> =
+        order.enumerate().filter_map(|(number, cell)| Some((number, cell, square.centre(cell)?))).collect();
     // A ribbon through the cells shows the order: one for the spiral, one for each antidiagonal.
     let ribbon = if board == Board::Spiral { 0.76 } else { 0.5 } * grid.cell;
     for &(_, cell, (x, y)) in &cells {

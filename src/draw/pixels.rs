@@ -70,7 +70,8 @@ pub(super) fn write_gif(frames: &[Pixels], milliseconds_per_frame: u32, out: &mu
     let (width, height) = (side(first.size.0)?, side(first.size.1)?);
     let mut encoder = gif::Encoder::new(out, width, height, palette.as_flattened()).map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-    let nearest = |&colour: &Rgb| palette.iter().position_min_by_key(|&entry| distance(colour, entry)).unwrap_or(0) as u8;
+    let nearest =
+        |&colour: &Rgb| palette.iter().position_min_by_key(|&entry| distance(colour, entry)).unwrap_or(0) as u8;
     let mut indices = HashMap::new();
     for frame in frames {
         let buffer = frame.colours.iter().map(|&colour| *indices.entry(colour).or_insert_with_key(nearest)).collect();

@@ -6,9 +6,7 @@
 use ab_glyph::{Font, FontRef, ScaleFont};
 use plotters::prelude::BitMapBackend;
 use plotters_backend::text_anchor::{HPos, VPos};
-use plotters_backend::{
-    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
-};
+use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
 
 use super::canvas::FONT_SCALE;
 
@@ -42,7 +40,8 @@ impl DrawingBackend for Raster<'_> {
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
-        let font = FontRef::try_from_slice(dejavu::sans::regular()).map_err(|error| DrawingErrorKind::FontError(error.into()))?;
+        let font = FontRef::try_from_slice(dejavu::sans::regular())
+            .map_err(|error| DrawingErrorKind::FontError(error.into()))?;
         let em = (style.size() / FONT_SCALE) as f32;
         let font = font.as_scaled(em * font.height_unscaled() / font.units_per_em().unwrap_or(1.0));
         let width: f32 = text.chars().map(|c| font.h_advance(font.glyph_id(c))).sum();

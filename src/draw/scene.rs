@@ -102,7 +102,9 @@ impl Drawing for Scene {
         let rect = |from, to, colour: &RGBColor| area.draw(&Rectangle::new([place(from), place(to)], colour.filled()));
         self.shapes.iter().try_for_each(|shape| match shape {
             Shape::Rect(from, to, colour) => rect(*from, *to, colour),
-            Shape::Disc(centre, radius, colour) => area.draw(&Circle::new(place(*centre), units(*radius), colour.filled())),
+            Shape::Disc(centre, radius, colour) => {
+                area.draw(&Circle::new(place(*centre), units(*radius), colour.filled()))
+            }
             Shape::Polygon(corners, colour) => area.draw(&Polygon::new(places(corners), colour)),
             Shape::Line(points, width, colour) => {
                 area.draw(&PathElement::new(places(points), colour.stroke_width(units(*width).max(1) as u32)))
@@ -119,13 +121,15 @@ impl Drawing for Scene {
                 let drop = if matches!(align, Align::Upright) { 0.0 } else { 0.09 * size };
                 area.draw_text(text, &style.transform(turn), place((at.0, at.1 + drop)))
             }
-            Shape::Tiles(corner, side, per_row, colours) => colours.iter().enumerate().try_for_each(|(index, colour)| {
-                let at = |step: usize| {
-                    let (column, row) = (index % per_row + step, index / per_row + step);
-                    (corner.0 + side * column as f64, corner.1 + side * row as f64)
-                };
-                rect(at(0), at(1), colour)
-            }),
+            Shape::Tiles(corner, side, per_row, colours) => {
+                colours.iter().enumerate().try_for_each(|(index, colour)| {
+                    let at = |step: usize| {
+                        let (column, row) = (index % per_row + step, index / per_row + step);
+                        (corner.0 + side * column as f64, corner.1 + side * row as f64)
+                    };
+                    rect(at(0), at(1), colour)
+                })
+            }
         })
     }
 }
@@ -144,7 +148,9 @@ fn wrap(note: &str, room: f64) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in note.split(' ').filter(|word| !word.is_empty()) {
         match lines.last_mut() {
-            Some(line) if text_width(&format!("{line} {word}"), NOTE_SIZE) <= target => *line = format!("{line} {word}"),
+            Some(line) if text_width(&format!("{line} {word}"), NOTE_SIZE) <= target => {
+                *line = format!("{line} {word}")
+            }
             _ => lines.push(word.to_owned()),
         }
     }

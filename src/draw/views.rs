@@ -39,13 +39,19 @@ impl View {
             (Problem::Slater, _) => &[Self::Arcs, Self::Strip, Self::Board],
             (_, Shape::Board) => &[Self::Board],
             (_, Shape::Pairing) => &[Self::Arcs],
-            (_, Shape::Cube) if format == Format::Gif => &[Self::Rotating, Self::Square, Self::Slices, Self::Perspective],
+            (_, Shape::Cube) if format == Format::Gif => {
+                &[Self::Rotating, Self::Square, Self::Slices, Self::Perspective]
+            }
             (_, Shape::Cube) => &[Self::Square, Self::Slices, Self::Perspective],
         };
         match wanted.unwrap_or(suitable[0]) {
             view if suitable.contains(&view) => Ok(view),
-            Self::Rotating if problem.shape() == Shape::Cube => Err(Error::usage("the rotating view needs a .gif file")),
-            view => Err(Error::usage(format!("{problem} has no {view} view; choose from {}", suitable.iter().format(", ")))),
+            Self::Rotating if problem.shape() == Shape::Cube => {
+                Err(Error::usage("the rotating view needs a .gif file"))
+            }
+            view => {
+                Err(Error::usage(format!("{problem} has no {view} view; choose from {}", suitable.iter().format(", "))))
+            }
         }
     }
 
@@ -74,7 +80,10 @@ impl Figure<'_> {
     pub(crate) fn save(&self, view: View, path: &Path) -> Result<()> {
         let Self { problem, n, cells, title } = *self;
         if n > view.largest_n() {
-            return Err(Error::too_large(format!("n = {n} is past the limit of {} for the {view} view", view.largest_n())));
+            return Err(Error::too_large(format!(
+                "n = {n} is past the limit of {} for the {view} view",
+                view.largest_n()
+            )));
         }
         verify::board::check_partial(problem, n, cells)
             .map_err(|fault| Error::failed(format!("this is no placement for {problem} {n}: {fault}")))?;

@@ -134,13 +134,11 @@ pub fn value_table(board: Board, side: usize) -> Result<Vec<Vec<u32>>> {
         }
         // Moves run down the antidiagonals, so the square rests on a triangle of cells below it.
         Board::Quadrant => {
-            for sum in 0..(2 * side).saturating_sub(1) {
-                for column in 0..side.min(sum + 1) {
-                    let row = sum - column;
-                    let value = values.evaluate(Point { x: column as i64, y: row as i64 });
-                    if row < side {
-                        table[row][column] = value;
-                    }
+            let antidiagonal = |sum: usize| (0..side.min(sum + 1)).map(move |column| (sum - column, column));
+            for (row, column) in (0..(2 * side).saturating_sub(1)).flat_map(antidiagonal) {
+                let value = values.evaluate(Point { x: column as i64, y: row as i64 });
+                if let Some(row) = table.get_mut(row) {
+                    row[column] = value;
                 }
             }
         }

@@ -3,8 +3,8 @@
 use std::iter::once;
 
 use super::board::{Board, Point};
-use super::{greedy_queens, limits};
 use super::tribonacci::Row;
+use super::{greedy_queens, limits};
 use crate::error::{Error, Result};
 
 /// The queens that a move from `cell` can reach, in the order of their numbers.

@@ -72,10 +72,7 @@ impl Frontier {
         self.first_diagonal += u64::from(full_diagonals);
         // Rows first_row ..= first_row + span are the candidates.
         let span = column as i64 - (first_row + self.first_diagonal) as i64;
-        assert!(
-            (full_rows | full_diagonals) < REACH && span.abs() < i64::from(REACH),
-            "the queens left the window"
-        );
+        assert!((full_rows | full_diagonals) < REACH && span.abs() < i64::from(REACH), "the queens left the window");
         self.rows.advance(full_rows);
         self.antidiagonals.advance(full_rows);
         self.diagonals <<= full_diagonals;

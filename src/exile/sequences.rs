@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::iter::{from_fn, once};
 
 use super::board::{Board, Point};
+use super::greedy_queens;
 use super::grundy::Values;
 use super::limits::{self, Limit};
-use super::tribonacci::{self, Row, Word};
-use super::greedy_queens;
 use super::quadrant::{QuadrantRows, SPREAD};
+use super::tribonacci::{self, Row, Word};
 
 /// A sequence that `exile sequence` prints.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]

@@ -28,7 +28,8 @@ fn plain_queens(board: Board, cells: usize) -> Vec<Point> {
 fn plain_values(board: Board, cells: usize) -> Vec<(Point, u32)> {
     let mut values: Vec<(Point, u32)> = Vec::new();
     for cell in board.cells().take(cells) {
-        let seen: BTreeSet<_> = values.iter().filter(|&&(other, _)| attacks(other, cell)).map(|&(_, value)| value).collect();
+        let seen: BTreeSet<_> =
+            values.iter().filter(|&&(other, _)| attacks(other, cell)).map(|&(_, value)| value).collect();
         values.push((cell, (0..).find(|value| !seen.contains(value)).unwrap()));
     }
     values
@@ -50,7 +51,8 @@ fn the_quadrant_by_columns_has_the_queens_of_a_visit_to_every_cell() {
 
 #[test]
 fn the_quadrants_cell_numbers_stream_in_sorted_order() {
-    let mut sorted: Vec<_> = greedy_queens(Board::Quadrant).take(200_000).map(|queen| Board::Quadrant.number(queen)).collect();
+    let mut sorted: Vec<_> =
+        greedy_queens(Board::Quadrant).take(200_000).map(|queen| Board::Quadrant.number(queen)).collect();
     sorted.sort_unstable();
     itertools::assert_equal(Sequence::A275897.terms().1.take(100_000), sorted.into_iter().take(100_000));
 }

@@ -53,7 +53,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         (Some(side), _) => write_grid(&value_table(board, side as usize)?, out),
         (_, Some(cell)) => write_moves(board, cell, out),
         _ if args.missing => write_missing(board, count, args.within.unwrap_or(u64::MAX), out),
-        _ => Ok((0..count).zip(Values::new(board)).try_for_each(|(cell, (_, value))| bfile::write_term(out, cell, value))?),
+        _ => Ok((0..count)
+            .zip(Values::new(board))
+            .try_for_each(|(cell, (_, value))| bfile::write_term(out, cell, value))?),
     })
 }
 

@@ -70,7 +70,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         _ if args.summary => write_summary(size, out),
         (true, Some(index)) => write_queens(&args, [(index, tribonacci::nth_queen(index))], out),
         (true, None) => write_queens(&args, indices.zip(tribonacci::queens()), out),
-        (false, first) => write_queens(&args, indices.zip(greedy_queens(args.board).skip(first.unwrap_or(0) as usize)), out),
+        (false, first) => {
+            write_queens(&args, indices.zip(greedy_queens(args.board).skip(first.unwrap_or(0) as usize)), out)
+        }
     })
 }
 
@@ -94,7 +96,9 @@ fn write_summary(columns: u64, out: &mut dyn Write) -> Result<()> {
     let names = [("with row >= column", "row - column * phi"), ("with row < column", "row - column / phi")];
     for (line, (place, distance)) in strays(columns).into_iter().zip(names) {
         writeln!(out, "queens {place}: {}", line.queens)?;
-        for (name, extreme) in [("least", line.least), ("greatest", line.greatest)].into_iter().filter(|_| line.queens > 0) {
+        for (name, extreme) in
+            [("least", line.least), ("greatest", line.greatest)].into_iter().filter(|_| line.queens > 0)
+        {
             let (value, column, row) = (extreme.distance(), extreme.column, extreme.row);
             writeln!(out, "  {name:8} {distance} = {value:+.6} in column {column}, row {row}")?;
         }

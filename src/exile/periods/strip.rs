@@ -166,9 +166,7 @@ impl Strip {
         ColumnState {
             least_unused: offset(least_unused),
             used_above: bits.filter(is_used).map(offset).collect(),
-            recent: (1..=2 * width)
-                .map(|age| self.recent[slot(now, age, 2 * width) * width + column])
-                .collect(),
+            recent: (1..=2 * width).map(|age| self.recent[slot(now, age, 2 * width) * width + column]).collect(),
         }
     }
 

@@ -12,7 +12,8 @@ fn plain_columns(width: usize, rows: usize) -> Vec<Vec<i64>> {
         let length = rows + width - c;
         let mut unused: BTreeSet<_> = (0..(length + 4 * width) as i64).collect();
         let column = (0..length).map(|r| {
-            let earlier = |k: usize| [Some(r), r.checked_sub(k), Some(r + k)].map(|row| Some(table[c - k][row?] + row? as i64));
+            let earlier =
+                |k: usize| [Some(r), r.checked_sub(k), Some(r + k)].map(|row| Some(table[c - k][row?] + row? as i64));
             let seen: HashSet<_> = (1..=c).flat_map(earlier).flatten().collect();
             let value = *unused.iter().find(|value| !seen.contains(value)).unwrap();
             unused.remove(&value);
