@@ -2,8 +2,10 @@
 
 mod console;
 mod count;
+mod draw;
 mod encode;
 mod estimate;
+mod exile;
 mod list;
 mod merge;
 mod options;
@@ -43,6 +45,8 @@ enum Command {
     Sweep(Box<sweep::Args>),
     Merge(merge::Args),
     Estimate(estimate::Args),
+    Draw(draw::Args),
+    Exile(exile::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(klarner completions bash)")]
     Completions {
@@ -77,6 +81,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Sweep(args) => sweep::run(*args),
         Command::Merge(args) => merge::run(args),
         Command::Estimate(args) => estimate::run(args),
+        Command::Draw(args) => draw::run(args),
+        Command::Exile(args) => exile::run(args),
         Command::Completions { shell } => completions(shell),
         Command::Worker => match worker::serve()? {},
     }
