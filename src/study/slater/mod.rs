@@ -8,4 +8,4 @@ mod sample;
 mod weights;
 
 pub(crate) use finder::find_certificate;
-pub(crate) use lemmas::{Audit, Claim, audit};
+pub(crate) use lemmas::{Audit, Claim, Sampled, audit};

@@ -1,0 +1,150 @@
+//! `klarner verify encoding`, `verify proof` and `verify induction`.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::console::{Exit, print, print_line, write_json};
+use super::options::{self, PROBLEMS};
+use crate::cnf::Cnf;
+use crate::error::{Error, InFile, Result};
+use crate::format::certificate::Certificate;
+use crate::format::{dimacs, text};
+use crate::problem::Problem;
+use crate::verify::{encoding, induction, lrat};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Args {
+    /// Check that every clause of a pairwise CNF follows from the problem's definition
+    #[command(after_help = "Example:\n  klarner encode latin3d 8 -o cube8.cnf\n  \
+                            klarner verify encoding latin3d 8 cube8.cnf")]
+    Encoding {
+        #[arg(help = PROBLEMS)]
+        problem: Problem,
+        /// The size
+        #[arg(allow_negative_numbers = true, value_parser = options::size)]
+        n: u32,
+        /// The DIMACS file; - is standard input
+        cnf: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check that an LRAT proof, in text or binary, refutes a CNF
+    #[command(after_help = "Example:\n  klarner encode latin3d 8 -o cube8.cnf\n  \
+                            klarner solve latin3d 8 --proof cube8.lrat\n  \
+                            klarner verify proof cube8.cnf cube8.lrat")]
+    Proof {
+        /// The DIMACS file; - is standard input
+        cnf: PathBuf,
+        /// The proof, which is read as a stream; - is standard input
+        lrat: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check the certificate that settles Slater's problem for every n
+    #[command(after_help = "Example:\n  klarner verify induction results/slater/certificate.txt")]
+    Induction {
+        /// The certificate that `slater prove` writes; - is standard input
+        file: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+/// What a valid certificate holds.
+#[derive(Serialize)]
+pub(super) struct Theorem<'a> {
+    impossible: &'a [i64],
+    bound: i64,
+    patches: usize,
+    boards: usize,
+    open_boards: usize,
+}
+
+impl<'a> Theorem<'a> {
+    pub(super) fn of(certificate: &'a Certificate) -> Result<Self> {
+        induction::check(certificate).map_err(Error::failed)?;
+        let Certificate { impossible, bound, patches, boards, open_boards, .. } = certificate;
+        Ok(Self { impossible, bound: *bound, patches: patches.len(), boards: boards.len(), open_boards: open_boards.len() })
+    }
+
+    pub(super) fn text(&self) -> String {
+        let Self { impossible, bound, patches, boards, open_boards } = self;
+        format!(
+            "valid: Slater's problem has a solution for every n except {}\n\
+             # step: the block and {patches} patches, for all m >= {bound}\n\
+             # base: {open_boards} open boards, {boards} smaller boards, and {} sizes excluded by brute force",
+            impossible.iter().sorted().join(", "),
+            impossible.len()
+        )
+    }
+}
+
+fn report(json: bool, figures: &impl Serialize, text: String) -> Result<()> {
+    if json { print(|out| write_json(figures, out)) } else { print_line(text) }
+}
+
+fn read_cnf(path: &Path) -> Result<Cnf> {
+    dimacs::read(&text::read(path)?).in_file(path)
+}
+
+fn verify_encoding(problem: Problem, n: u32, path: &Path, json: bool) -> Result<()> {
+    problem.check_size(n)?;
+    let reasons = encoding::check(problem, n, &read_cnf(path)?).in_file(path)?;
+    let encoding::Reasons { attacks, lines, implied_lines } = reasons;
+    let text = format!(
+        "valid: every clause follows from the definition of {problem} {n}\n\
+         # {attacks} attacking pairs, {lines} lines that must hold a queen, {implied_lines} implied lines"
+    );
+    report(json, &reasons, text)
+}
+
+/// The proof as a stream. Only UTF-16 text, as PowerShell saves it, is read whole.
+fn open_proof(path: &Path) -> Result<Box<dyn BufRead>> {
+    let mut source: Box<dyn Read> = if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut head = Vec::new();
+    source.by_ref().take(4).read_to_end(&mut head)?;
+    // This refuses a compressed file by name.
+    text::decode(head.clone())?;
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = head[..] {
+        source.read_to_end(&mut head)?;
+        return Ok(Box::new(Cursor::new(text::decode(head)?)));
+    }
+    Ok(Box::new(BufReader::new(Cursor::new(head).chain(source))))
+}
+
+fn verify_proof(cnf_path: &Path, proof_path: &Path, json: bool) -> Result<()> {
+    if [cnf_path, proof_path] == [Path::new("-"); 2] {
+        return Err(Error::usage("only one of the CNF and the proof can come from standard input"));
+    }
+    let proof = open_proof(proof_path).in_file(proof_path)?;
+    let summary = lrat::check(read_cnf(cnf_path)?.clauses.iter(), proof).map_err(Error::failed).in_file(proof_path)?;
+    let lrat::Summary { input_clauses, lemmas, rat_lemmas, deletions, peak_clauses } = summary;
+    let text = format!(
+        "valid: the formula is unsatisfiable\n\
+         # {input_clauses} clauses, {lemmas} lemmas ({rat_lemmas} RAT), {deletions} deletions, \
+         at most {peak_clauses} clauses live"
+    );
+    report(json, &summary, text)
+}
+
+fn verify_induction(path: &Path, json: bool) -> Result<()> {
+    let certificate: Certificate = text::read(path)?.parse().in_file(path)?;
+    let theorem = Theorem::of(&certificate).in_file(path)?;
+    report(json, &theorem, theorem.text())
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    match args {
+        Args::Encoding { problem, n, cnf, json } => verify_encoding(problem, n, &cnf, json),
+        Args::Proof { cnf, lrat, json } => verify_proof(&cnf, &lrat, json),
+        Args::Induction { file, json } => verify_induction(&file, json),
+    }?;
+    Ok(Exit::SUCCESS)
+}
