@@ -1,45 +1,28 @@
 //! Writing and checking refutations, through the command line.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod support;
+
+use std::collections::BTreeSet;
 use std::fs;
 
 use assert_cmd::assert::Assert;
-use assert_cmd::cargo::cargo_bin_cmd;
 use itertools::{Itertools, iproduct};
 use predicates::str::contains;
 use sha2::{Digest, Sha256};
-use tempfile::TempDir;
+use support::Folder;
 
 const SOLVERS: &[&str] = if cfg!(feature = "cadical") { &["varisat", "cadical"] } else { &["varisat"] };
 
-struct Folder(TempDir);
+/// A folder with `f.cnf` and its refutation `p.lrat`.
+fn with_proof(instance: &str, solver: &str, format: &str) -> Folder {
+    let folder = Folder::new();
+    folder.run(&format!("encode {instance} -o f.cnf")).success();
+    folder.run(&format!("solve {instance} --backend {solver} --proof p.lrat --proof-format {format}")).code(20);
+    folder
+}
 
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    /// Holds `f.cnf` and its refutation `p.lrat`.
-    fn with_proof(instance: &str, solver: &str, format: &str) -> Self {
-        let folder = Self::new();
-        folder.run(&format!("encode {instance} -o f.cnf")).success();
-        folder.run(&format!("solve {instance} --backend {solver} --proof p.lrat --proof-format {format}")).code(20);
-        folder
-    }
-
-    fn run(&self, arguments: &str) -> Assert {
-        cargo_bin_cmd!("klarner").current_dir(&self.0).args(arguments.split(' ')).assert()
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    /// Checks `proof` against `f.cnf`.
-    fn check(&self, proof: impl AsRef<[u8]>) -> Assert {
-        fs::write(self.0.path().join("other.lrat"), proof).unwrap();
-        self.run("verify proof f.cnf other.lrat")
-    }
+fn check(folder: &Folder, proof: impl AsRef<[u8]>) -> Assert {
+    folder.write("other.lrat", proof).run("verify proof f.cnf other.lrat")
 }
 
 #[test]
@@ -55,20 +38,24 @@ fn each_solver_refutes_the_cnf_that_encode_writes_with_the_same_options() {
         "reflecting 6 --amo product",
     ];
     for (instance, solver, format) in iproduct!(instances, SOLVERS, ["lrat", "lrat-binary"]) {
-        let folder = Folder::with_proof(instance, solver, format);
+        let folder = with_proof(instance, solver, format);
         let case = format!("{instance}, {solver}, {format}");
-        folder.run("verify proof f.cnf p.lrat").append_context("case", case).success().stdout(contains("unsatisfiable"));
+        folder
+            .run("verify proof f.cnf p.lrat")
+            .append_context("case", case)
+            .success()
+            .stdout(contains("unsatisfiable"));
     }
 }
 
 #[test]
 fn a_solvers_proof_fails_when_it_is_cut_short() {
     for (solver, format) in iproduct!(SOLVERS, ["lrat", "lrat-binary"]) {
-        let folder = Folder::with_proof("latin3d 6", solver, format);
-        let proof = folder.read("p.lrat");
+        let folder = with_proof("latin3d 6", solver, format);
+        let proof = fs::read(folder.path("p.lrat")).unwrap();
         for length in [0, proof.len() / 3, proof.len() / 2, proof.len() - 2] {
             let place = if format == "lrat" || length == 0 { "other.lrat: line " } else { "other.lrat: step " };
-            folder.check(&proof[..length]).code(1).stdout("").stderr(contains(place));
+            check(&folder, &proof[..length]).code(1).stdout("").stderr(contains(place));
         }
     }
 }
@@ -76,8 +63,8 @@ fn a_solvers_proof_fails_when_it_is_cut_short() {
 #[test]
 fn a_wrong_hint_fails_on_its_own_line() {
     for solver in SOLVERS {
-        let folder = Folder::with_proof("latin3d 6", solver, "lrat");
-        let proof = String::from_utf8(folder.read("p.lrat")).unwrap();
+        let folder = with_proof("latin3d 6", solver, "lrat");
+        let proof = folder.read("p.lrat");
         let lemmas = proof.lines().positions(|line| !line.contains('d')).collect_vec();
         for &index in lemmas.iter().step_by(lemmas.len() / 8) {
             let mut lines = proof.lines().map(str::to_owned).collect_vec();
@@ -86,26 +73,26 @@ fn a_wrong_hint_fails_on_its_own_line() {
             let last_hint = words.len() - 2;
             words[last_hint] = if words[last_hint] == "1" { "2" } else { "1" };
             lines[index] = words.join(" ");
-            folder.check(lines.join("\n")).code(1).stderr(contains(format!("line {}: clause", index + 1)));
+            check(&folder, lines.join("\n")).code(1).stderr(contains(format!("line {}: clause", index + 1)));
         }
     }
 }
 
 #[test]
 fn a_proof_refutes_no_satisfiable_formula() {
-    let folder = Folder::with_proof("reflecting 6", "varisat", "lrat");
+    let folder = with_proof("reflecting 6", "varisat", "lrat");
     folder.run("encode queens 6 -o queens.cnf").success();
     folder.run("verify proof queens.cnf p.lrat").code(1);
 }
 
 #[test]
 fn a_proof_saved_as_utf_16_passes_and_drat_or_gzip_is_named() {
-    let folder = Folder::with_proof("reflecting 6", "varisat", "lrat");
-    let text = format!("\u{feff}{}", String::from_utf8(folder.read("p.lrat")).unwrap().replace('\n', "\r\n"));
-    folder.check(text.encode_utf16().flat_map(u16::to_le_bytes).collect_vec()).success();
-    folder.check([0x1f, 0x8b, 8, 0]).code(1).stderr(contains("compressed"));
+    let folder = with_proof("reflecting 6", "varisat", "lrat");
+    let text = format!("\u{feff}{}", folder.read("p.lrat").replace('\n', "\r\n"));
+    check(&folder, text.encode_utf16().flat_map(u16::to_le_bytes).collect_vec()).success();
+    check(&folder, [0x1f, 0x8b, 8, 0]).code(1).stderr(contains("compressed"));
     for solver in SOLVERS {
-        Folder::with_proof("latin3d 6", solver, "drat").run("verify proof f.cnf p.lrat").code(1).stderr(contains("DRAT"));
+        with_proof("latin3d 6", solver, "drat").run("verify proof f.cnf p.lrat").code(1).stderr(contains("DRAT"));
     }
 }
 
@@ -120,14 +107,17 @@ fn verify_encoding_accepts_only_clauses_that_the_named_problem_implies() {
 
 #[test]
 fn the_recorded_refutations_are_of_todays_encodings_and_those_pass_verify_encoding() {
-    let mut ledger = csv::Reader::from_reader(include_str!("../results/refutations/ledger.csv").as_bytes());
-    let rows: Vec<BTreeMap<String, String>> = ledger.deserialize().try_collect().unwrap();
     let folder = Folder::new();
+    let rows = folder.write("ledger.csv", include_str!("../results/refutations/ledger.csv")).rows("ledger.csv");
     let mut refuted = BTreeSet::new();
     for row in rows.iter().filter(|row| row["evidence"] == "lrat").unique_by(|row| &row["cnf_sha256"]) {
         let instance = format!("{} {}", row["problem"], row["n"]);
         folder.run(&format!("encode {instance} --implied {} -o f.cnf", row["implied"])).success();
-        assert_eq!(format!("{:02x}", Sha256::digest(folder.read("f.cnf")).iter().format("")), row["cnf_sha256"], "{instance}");
+        assert_eq!(
+            format!("{:02x}", Sha256::digest(folder.read("f.cnf")).iter().format("")),
+            row["cnf_sha256"],
+            "{instance}"
+        );
         folder.run(&format!("verify encoding {instance} f.cnf")).success();
         refuted.insert(instance);
     }

@@ -1,36 +1,28 @@
 //! Slater's problem for every n, through the command line.
 
-use std::fs;
+mod support;
 
-use assert_cmd::assert::Assert;
-use assert_cmd::cargo::cargo_bin_cmd;
 use klarner::{Instance, Problem, Settings, Status};
 use predicates::str::contains;
-use serde_json::Value;
+use support::Folder;
 
 const CERTIFICATE: &str = include_str!("../results/slater/certificate.txt");
 
-fn klarner(arguments: &str, input: &str) -> Assert {
-    cargo_bin_cmd!("klarner").args(arguments.split(' ')).write_stdin(input).assert()
-}
-
-fn printed(run: Assert) -> String {
-    String::from_utf8(run.get_output().stdout.clone()).unwrap()
-}
-
 #[test]
 fn prove_writes_the_committed_certificate() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("certificate.txt");
-    cargo_bin_cmd!("klarner").args(["slater", "prove", "-o"]).arg(&path).assert().success();
-    assert!(fs::read_to_string(path).unwrap() == CERTIFICATE, "run `klarner slater prove` again");
+    let folder = Folder::new();
+    folder.run("slater prove -o certificate.txt").success();
+    assert!(folder.read("certificate.txt") == CERTIFICATE, "run `klarner slater prove` again");
 }
 
 #[test]
 fn another_seed_gives_another_proof_of_the_same_theorem() {
-    let other = printed(klarner("slater prove --seed 1", "").success());
+    let other = Folder::new().output("slater prove --seed 1", 0);
     assert!(other != CERTIFICATE);
-    klarner("verify induction -", &other).success().stdout(contains("for every n except 2, 3, 6\n"));
+    Folder::new()
+        .run_with_input("verify induction -", other)
+        .success()
+        .stdout(contains("for every n except 2, 3, 6\n"));
 }
 
 #[test]
@@ -40,9 +32,13 @@ fn a_damaged_certificate_exits_with_1_and_says_where() {
         ("board 4: 2 4 1 3\n", "", "board 4: missing"),
         ("bound: 30", "bound: thirty", "line 8: "),
     ] {
-        klarner("verify induction -", &CERTIFICATE.replacen(old, new, 1)).code(1).stdout("").stderr(contains(place));
+        Folder::new()
+            .run_with_input("verify induction -", CERTIFICATE.replacen(old, new, 1))
+            .code(1)
+            .stdout("")
+            .stderr(contains(place));
     }
-    klarner("verify induction -", "").code(1).stderr(contains("a certificate starts with"));
+    Folder::new().run("verify induction -").code(1).stderr(contains("a certificate starts with"));
 }
 
 #[test]
@@ -65,14 +61,14 @@ fn construct_solves_every_size_that_has_a_solution() {
 
 #[test]
 fn auto_goes_on_to_a_complete_search_where_there_is_no_board() {
-    klarner("solve slater 6", "").code(20);
-    klarner("solve shen 2", "").code(20);
-    klarner("solve slater 6 --backend local", "").code(0).stdout(contains("unknown"));
+    Folder::new().run("solve slater 6").code(20);
+    Folder::new().run("solve shen 2").code(20);
+    Folder::new().run("solve slater 6 --backend local").code(0).stdout(contains("unknown"));
 }
 
 #[test]
 fn lemmas_reports_exact_weights_thresholds_and_a_matching() {
-    let report = printed(klarner("slater lemmas 30", "").success());
+    let report = Folder::new().output("slater lemmas 30", 0);
     for figure in ["287/12", "195/8", "from n = 364471", "from n = 1031953", "rainbow matching: 30 edges"] {
         assert!(report.contains(figure), "{figure} is not in:\n{report}");
     }
@@ -80,14 +76,14 @@ fn lemmas_reports_exact_weights_thresholds_and_a_matching() {
 
 #[test]
 fn the_matching_of_lemmas_is_a_reflecting_board() {
-    let report: Value = serde_json::from_str(&printed(klarner("slater lemmas 300 --json", "").success())).unwrap();
+    let report = Folder::new().json("slater lemmas 300", 0);
     let edges = report["sample"]["matching"].as_array().unwrap();
     let board: String = edges.iter().map(|edge| format!("{} {}\n", edge["row"], edge["column"])).collect();
-    klarner("verify board reflecting - --n 300", &board).success();
+    Folder::new().run_with_input("verify board reflecting - --n 300", board).success();
 }
 
 #[test]
 fn lemmas_draws_no_sample_of_a_huge_board_and_refuses_no_board() {
-    klarner("slater lemmas 400000", "").success().stdout(contains("drawn only for n up to 20000"));
-    klarner("slater lemmas 0", "").code(2);
+    Folder::new().run("slater lemmas 400000").success().stdout(contains("drawn only for n up to 20000"));
+    Folder::new().run("slater lemmas 0").code(2);
 }

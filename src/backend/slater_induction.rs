@@ -5,14 +5,17 @@ use std::sync::LazyLock;
 use crate::format::certificate::{Certificate, Term};
 
 static CERTIFICATE: LazyLock<Certificate> = LazyLock::new(|| {
-    include_str!("../../results/slater/certificate.txt")
-        .parse()
-        .expect("the tests check the committed certificate")
+    include_str!("../../results/slater/certificate.txt").parse().expect("the tests check the committed certificate")
 });
 
 /// The column of the queen in each row, counting from 1, or `None` if the certificate has no board.
 pub(super) fn board(n: u32) -> Option<Vec<u32>> {
     build(&CERTIFICATE, n.into())
+}
+
+/// The same board as Slater's pairs: the partner of each of 1..n.
+pub(super) fn partners(n: u32) -> Option<Vec<u32>> {
+    Some(board(n)?.into_iter().map(|column| n + column).collect())
 }
 
 /// Each step shrinks n fivefold, so all the boards together hold under 1.25 n queens.

@@ -63,12 +63,18 @@ fn write_table(rows: &[[&str; 4]], out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn write_claims(claims: &[Claim], miss: &str, out: &mut dyn Write) -> io::Result<()> {
-    let rows = claims.iter().map(|claim| [claim.subject, &claim.found, &claim.bound, if claim.holds { "holds" } else { miss }]);
+    let rows = claims
+        .iter()
+        .map(|claim| [claim.subject, &claim.found, &claim.bound, if claim.holds { "holds" } else { miss }]);
     write_table(&std::iter::once(["", "found", "bound", ""]).chain(rows).collect_vec(), out)
 }
 
 fn write_sample(sample: &Sampled, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "\nLemma 3.1: a sample S of {} cells (draw {}). Its bounds are claimed only for large n", sample.cells, sample.draws)?;
+    writeln!(
+        out,
+        "\nLemma 3.1: a sample S of {} cells (draw {}). Its bounds are claimed only for large n",
+        sample.cells, sample.draws
+    )?;
     write_claims(&sample.loads, "not met", out)?;
     let Some(matching) = &sample.matching else {
         return writeln!(out, "\nLocal search found no board inside any of the {} samples", sample.draws);
@@ -92,7 +98,12 @@ fn write_audit(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\nThe Chernoff steps of Lemma 3.1")?;
     let starts = audit.chernoff.iter().map(|step| format!("holds from n = {}", step.holds_from)).collect_vec();
     let rows = audit.chernoff.iter().zip(&starts).map(|(step, start)| {
-        [step.step, step.inequality, start, if i64::from(audit.n) >= step.holds_from { "reached" } else { "not reached" }]
+        [
+            step.step,
+            step.inequality,
+            start,
+            if i64::from(audit.n) >= step.holds_from { "reached" } else { "not reached" },
+        ]
     });
     write_table(&rows.collect_vec(), out)?;
 

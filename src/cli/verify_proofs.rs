@@ -71,7 +71,13 @@ impl<'a> Theorem<'a> {
     pub(super) fn of(certificate: &'a Certificate) -> Result<Self> {
         induction::check(certificate).map_err(Error::failed)?;
         let Certificate { impossible, bound, patches, boards, open_boards, .. } = certificate;
-        Ok(Self { impossible, bound: *bound, patches: patches.len(), boards: boards.len(), open_boards: open_boards.len() })
+        Ok(Self {
+            impossible,
+            bound: *bound,
+            patches: patches.len(),
+            boards: boards.len(),
+            open_boards: open_boards.len(),
+        })
     }
 
     pub(super) fn text(&self) -> String {
@@ -107,7 +113,8 @@ fn verify_encoding(problem: Problem, n: u32, path: &Path, json: bool) -> Result<
 
 /// The proof as a stream. Only UTF-16 text, as PowerShell saves it, is read whole.
 fn open_proof(path: &Path) -> Result<Box<dyn BufRead>> {
-    let mut source: Box<dyn Read> = if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut head = Vec::new();
     source.by_ref().take(4).read_to_end(&mut head)?;
     // This refuses a compressed file by name.

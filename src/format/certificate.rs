@@ -102,7 +102,10 @@ impl FromStr for Certificate {
         }
         if integer(version) != Ok(VERSION) {
             let found = quote(version.trim());
-            return Err(Error::at_line(number, format!("the format version is {found}, and this program reads {VERSION}")));
+            return Err(Error::at_line(
+                number,
+                format!("the format version is {found}, and this program reads {VERSION}"),
+            ));
         }
 
         let mut draft = Draft::default();
@@ -146,10 +149,7 @@ impl Draft {
             ["bound"] => self.bound.replace(integer(body)?).is_some(),
             ["impossible"] => self.impossible.replace(integers()?).is_some(),
             ["patch", r, "margin", margin] => {
-                let patch = Patch {
-                    margin: integer(margin)?,
-                    queens: cells(body, term)?,
-                };
+                let patch = Patch { margin: integer(margin)?, queens: cells(body, term)? };
                 self.patches.insert(integer(r)?, patch).is_some()
             }
             ["board", n] => self.boards.insert(integer(n)?, integers()?).is_some(),

@@ -40,10 +40,7 @@ pub(super) struct Values {
 impl Values {
     /// Only 0 is taken at first, so that no number pairs with itself.
     pub(super) fn new(limit: usize) -> Self {
-        let mut values = Self {
-            bits: Bits::new(3 * limit),
-            zero: limit,
-        };
+        let mut values = Self { bits: Bits::new(3 * limit), zero: limit };
         values.set(0, true);
         values
     }

@@ -19,14 +19,7 @@ pub(crate) struct Rules<'a> {
 impl Rules<'_> {
     /// Slater's problem: row i is the number i, and column j the number n + j.
     pub(crate) fn slater(n: usize) -> Self {
-        Self {
-            first: 1,
-            pairs: n,
-            two_sided: true,
-            given: &[],
-            reserved: &[],
-            allowed: &|_, _| true,
-        }
+        Self { first: 1, pairs: n, two_sided: true, given: &[], reserved: &[], allowed: &|_, _| true }
     }
 
     pub(super) fn end(&self) -> usize {

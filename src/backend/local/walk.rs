@@ -23,10 +23,7 @@ const ANCHOR_REACH: usize = 32;
 const STEPS_PER_ANCHOR: usize = 64;
 
 /// The pairs of a solution in increasing order, or `None` if the walk gave up.
-pub(crate) fn search(
-    rules: &Rules,
-    seed: u64,
-) -> Option<Vec<(u32, u32)>> {
+pub(crate) fn search(rules: &Rules, seed: u64) -> Option<Vec<(u32, u32)>> {
     let pairing = Pairing::given(rules)?;
     let (first, middle, end) = (rules.first, rules.first + rules.pairs, rules.end());
     let windows = match rules.two_sided {
@@ -189,9 +186,10 @@ impl Walk<'_> {
         let all = self.windows;
         let windows = &all[self.side(x)];
         let (before, after) = windows.split_at(self.below(windows.len()));
-        let y = after.iter().chain(before).find_map(|window| {
-            self.pick(x, window.keep(self.fixed_values.admitted(x, window.start)))
-        })?;
+        let y = after
+            .iter()
+            .chain(before)
+            .find_map(|window| self.pick(x, window.keep(self.fixed_values.admitted(x, window.start))))?;
         let wanted = [x + y, x.abs_diff(y)];
         for a in all[0].iter().flat_map(|window| window.numbers()) {
             if let Some(b) = self.pairing.partner(a)

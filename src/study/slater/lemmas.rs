@@ -66,8 +66,11 @@ pub(crate) struct Edge {
 
 pub(crate) fn audit(n: u32, seed: u64) -> Result<Audit> {
     Problem::Reflecting.check_size(n)?;
-    let chernoff =
-        STEPS.iter().map(|step| Threshold { step: step.name, inequality: step.inequality, holds_from: step.threshold() });
+    let chernoff = STEPS.iter().map(|step| Threshold {
+        step: step.name,
+        inequality: step.inequality,
+        holds_from: step.threshold(),
+    });
     Ok(Audit {
         n,
         weights: weight_claims(n.into()),

@@ -33,10 +33,8 @@ fn find_with_margin(scheme: &Certificate, r: i64, margin: i64) -> Option<Patch> 
         true => Term { has_n: true, constant: line - n },
         false => Term { has_n: false, constant: line },
     };
-    arrange(&rows, &mut columns, &mut taken).then(|| Patch {
-        margin,
-        queens: rows.into_iter().map(term).zip(columns.into_iter().map(term)).collect(),
-    })
+    arrange(&rows, &mut columns, &mut taken)
+        .then(|| Patch { margin, queens: rows.into_iter().map(term).zip(columns.into_iter().map(term)).collect() })
 }
 
 /// Orders `columns` so that the queens have values that differ and are not taken, if it can.

@@ -50,19 +50,13 @@ pub(super) fn weigh_lines(n: i64) -> Extremes {
     let common = |(a, b): (i64, i64), (c, d): (i64, i64)| (b.min(d) - a.max(c) + 1).max(0);
     // Sums over the boxes, given how many cells of a line lie in a range of rows and of columns.
     let weigh = |cells: &dyn Fn((i64, i64), (i64, i64)) -> i64| -> i64 {
-        itertools::iproduct!(0..3, 0..3)
-            .map(|(a, b)| BOXES[a][b] * cells(thirds[a], thirds[b]))
-            .sum()
+        itertools::iproduct!(0..3, 0..3).map(|(a, b)| BOXES[a][b] * cells(thirds[a], thirds[b])).sum()
     };
     Extremes::of(
         n,
         |i| weigh(&|rows, columns| common(rows, (i, i)) * common(columns, (1, n))),
         |j| weigh(&|rows, columns| common(rows, (1, n)) * common(columns, (j, j))),
-        |v| {
-            weigh(&|rows, (left, right)| {
-                common(rows, (v - right, v - left)) + common(rows, (left - v, right - v))
-            })
-        },
+        |v| weigh(&|rows, (left, right)| common(rows, (v - right, v - left)) + common(rows, (left - v, right - v))),
     )
 }
 

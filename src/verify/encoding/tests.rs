@@ -67,7 +67,8 @@ fn the_encoding_of_a_stricter_problem_is_refused() {
 
 #[test]
 fn a_clause_of_any_other_shape_is_refused_by_number() {
-    for clause in [&[][..], &[-1], &[-1, -1], &[1, -2], &[-1, -2, -3], &[1], &[1, 2, 3], &[1, 2, 3, 3], &[1, 2, 3, -4]] {
+    for clause in [&[][..], &[-1], &[-1, -1], &[1, -2], &[-1, -2, -3], &[1], &[1, 2, 3], &[1, 2, 3, 3], &[1, 2, 3, -4]]
+    {
         let message = verdict(Problem::Queens, 4, clause).unwrap_err();
         assert!(message.starts_with("clause 1 is not justified"), "{message}");
     }

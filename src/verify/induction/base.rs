@@ -29,14 +29,9 @@ pub(super) fn check_small_sizes(certificate: &Certificate) -> Result<(), Gap> {
 
 /// Each size n ≥ bound has an open board, unless n = 5m + r for its patch and some m ≥ bound.
 /// Since m < n, induction then gives an open board for every such n.
-pub(super) fn check_open_boards(
-    certificate: &Certificate,
-    r_by_residue: [i64; 5],
-) -> Result<(), Gap> {
+pub(super) fn check_open_boards(certificate: &Certificate, r_by_residue: [i64; 5]) -> Result<(), Gap> {
     let bound = certificate.bound;
-    let needed = r_by_residue
-        .into_iter()
-        .flat_map(|r| (bound..5 * bound + r).filter(move |n| (n - r) % 5 == 0));
+    let needed = r_by_residue.into_iter().flat_map(|r| (bound..5 * bound + r).filter(move |n| (n - r) % 5 == 0));
     let reserved = |n: i64| {
         let terms = certificate.reserved.iter();
         terms.map(|t| i64::from(t.has_n) * n + t.constant).collect()

@@ -25,10 +25,7 @@ pub(crate) struct Gap {
 
 impl Gap {
     fn at(part: impl Into<String>) -> impl FnOnce(String) -> Self {
-        |problem| Self {
-            part: part.into(),
-            problem,
-        }
+        |problem| Self { part: part.into(), problem }
     }
 }
 

@@ -84,9 +84,7 @@ pub(super) fn check_patch(
             || Linear::new(2, 0).stays_below(v, bound)
             || certificate.reserved.iter().any(|&term| form(term, m) == v);
         if !free {
-            return Err(format!(
-                "{name} is not free for every m >= {bound}: a block may have it"
-            ));
+            return Err(format!("{name} is not free for every m >= {bound}: a block may have it"));
         }
     }
     Ok(())

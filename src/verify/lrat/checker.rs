@@ -34,12 +34,7 @@ impl Checker {
     }
 
     /// Adds a lemma, if its hints show that it is redundant.
-    pub(super) fn derive(
-        &mut self,
-        id: ClauseId,
-        literals: &[i32],
-        hints: &[i64],
-    ) -> Result<Redundancy, Fault> {
+    pub(super) fn derive(&mut self, id: ClauseId, literals: &[i32], hints: &[i64]) -> Result<Redundancy, Fault> {
         if self.clauses.get(id).is_some() {
             return Err(Fault::IdInUse(id));
         }
@@ -94,9 +89,7 @@ impl Checker {
             return Err(Flaw::NotACase(id));
         }
         let level = self.assignment.trail.len();
-        let follows = self
-            .assignment
-            .refutes(&self.clauses, clause, Some(!pivot), hints);
+        let follows = self.assignment.refutes(&self.clauses, clause, Some(!pivot), hints);
         self.assignment.undo_to(level);
         follows
     }
@@ -120,13 +113,7 @@ struct Assignment {
 
 impl Assignment {
     /// Makes `clause` false, but for `except`, then follows `hints`. Says whether that conflicts.
-    fn refutes(
-        &mut self,
-        clauses: &Clauses,
-        clause: &[Lit],
-        except: Option<Lit>,
-        hints: &[i64],
-    ) -> Result<bool, Flaw> {
+    fn refutes(&mut self, clauses: &Clauses, clause: &[Lit], except: Option<Lit>, hints: &[i64]) -> Result<bool, Flaw> {
         for &literal in clause.iter().filter(|&&literal| Some(literal) != except) {
             if self.is_false[(!literal).index()] {
                 return all_live(clauses, hints).map(|()| true);

@@ -79,15 +79,9 @@ impl Clauses {
     /// Every live clause that holds `literal`, in order of id.
     pub(super) fn holding(&mut self, literal: Lit) -> Vec<ClauseId> {
         let index = self.by_literal.get_or_insert_with(|| {
-            self.by_id
-                .iter()
-                .flat_map(|(&id, clause)| clause.iter().map(move |&literal| (literal, id)))
-                .collect()
+            self.by_id.iter().flat_map(|(&id, clause)| clause.iter().map(move |&literal| (literal, id))).collect()
         });
-        index
-            .range((literal, 0)..=(literal, ClauseId::MAX))
-            .map(|&(_, id)| id)
-            .collect()
+        index.range((literal, 0)..=(literal, ClauseId::MAX)).map(|&(_, id)| id).collect()
     }
 }
 

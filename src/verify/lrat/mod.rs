@@ -99,10 +99,7 @@ enum Flaw {
 /// # Errors
 ///
 /// A [`Rejection`] names the first step that is malformed or does not follow.
-pub fn check<'a>(
-    clauses: impl IntoIterator<Item = &'a [i32]>,
-    mut proof: impl BufRead,
-) -> Result<Summary, Rejection> {
+pub fn check<'a>(clauses: impl IntoIterator<Item = &'a [i32]>, mut proof: impl BufRead) -> Result<Summary, Rejection> {
     let mut checker = Checker::default();
     let mut summary = Summary::default();
     let mut holds_empty_clause = false;
@@ -118,10 +115,7 @@ pub fn check<'a>(
         Ok(()) => Ok(summary),
         // Such a formula refutes itself, and solvers write no step for it.
         Err(Fault::NoEmptyClause) if holds_empty_clause => Ok(summary),
-        Err(fault) => Err(Rejection {
-            place: reader.place(),
-            fault,
-        }),
+        Err(fault) => Err(Rejection { place: reader.place(), fault }),
     }
 }
 

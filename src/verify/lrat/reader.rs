@@ -90,10 +90,7 @@ impl<'a> Reader<'a> {
         let Some(tag) = self.peek()? else {
             return Ok(None);
         };
-        self.place = Place::Binary {
-            step: self.steps,
-            byte: self.consumed + self.position as u64,
-        };
+        self.place = Place::Binary { step: self.steps, byte: self.consumed + self.position as u64 };
         self.position += 1;
         match tag {
             b'a' => addition(self.binary_number()?).map(Some),

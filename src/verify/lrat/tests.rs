@@ -44,13 +44,7 @@ fn to_binary(text: &str) -> Vec<u8> {
 
 #[test]
 fn text_and_binary_give_the_same_summary() {
-    let expected = Summary {
-        input_clauses: 4,
-        lemmas: 2,
-        rat_lemmas: 0,
-        deletions: 2,
-        peak_clauses: 5,
-    };
+    let expected = Summary { input_clauses: 4, lemmas: 2, rat_lemmas: 0, deletions: 2, peak_clauses: 5 };
     assert_eq!(run(SQUARE, SQUARE_PROOF), Ok(expected));
     assert_eq!(run(SQUARE, to_binary(SQUARE_PROOF)), Ok(expected));
 }
@@ -83,21 +77,14 @@ fn every_cut_of_a_proof_is_rejected() {
             assert!(run(SQUARE, &proof[..length]).is_err(), "{length} bytes");
         }
     }
-    assert_rejected(
-        SQUARE,
-        format!("{SQUARE_PROOF}6 d 3"),
-        "line 4: the proof is cut",
-    );
+    assert_rejected(SQUARE, format!("{SQUARE_PROOF}6 d 3"), "line 4: the proof is cut");
 }
 
 #[test]
 fn a_rejection_names_the_step_and_the_cause() {
     for (proof, words) in [
         ("5 0 0", "line 1: clause 5 does not follow: its hints end"),
-        (
-            "\n5 1 0 1 9 0",
-            "line 2: clause 5 does not follow: hint 9 names no",
-        ),
+        ("\n5 1 0 1 9 0", "line 2: clause 5 does not follow: hint 9 names no"),
         ("5 1 0 1 2 9 0", "hint 9 names no"),
         ("5 1 0 1 2 -9 0", "hint 9 names no"),
         ("5 1 0 5 0", "hint 5 names no"),
@@ -116,17 +103,9 @@ fn a_rejection_names_the_step_and_the_cause() {
     ] {
         assert_rejected(SQUARE, proof, words);
     }
-    assert_rejected(
-        SQUARE,
-        to_binary("5 1 0 1 2 0\n6 0 5 3 0"),
-        "step 2 (byte 7)",
-    );
+    assert_rejected(SQUARE, to_binary("5 1 0 1 2 0\n6 0 5 3 0"), "step 2 (byte 7)");
     assert_rejected(SQUARE, b"d\0x", "step 2 (byte 2): expected 'a' or 'd'");
-    assert_rejected(
-        SQUARE,
-        [b"a".as_slice(), &[0xFF; 9], &[2]].concat(),
-        "too large",
-    );
+    assert_rejected(SQUARE, [b"a".as_slice(), &[0xFF; 9], &[2]].concat(), "too large");
 }
 
 #[test]
@@ -177,11 +156,7 @@ fn a_new_variable_may_be_defined_but_not_both_ways() {
     let proof = format!("{definition}8 1 0 1 2 0\n9 0 8 3 4 0");
     assert_eq!(run(SQUARE, proof).unwrap().rat_lemmas, 3);
     assert_rejected(&[&[1]], "2 2 0 0\n3 -2 0 0\n4 0 2 3 0", "case for clause 2");
-    assert_rejected(
-        &[&[1]],
-        "2 2 0 0\n2 d 2 0\n3 -2 0 0\n4 0 2 3 0",
-        "hint 2 names no",
-    );
+    assert_rejected(&[&[1]], "2 2 0 0\n2 d 2 0\n3 -2 0 0\n4 0 2 3 0", "hint 2 names no");
 }
 
 /// The invariant that soundness rests on, against a truth table.
@@ -189,16 +164,12 @@ fn a_new_variable_may_be_defined_but_not_both_ways() {
 fn no_accepted_lemma_makes_satisfiable_clauses_unsatisfiable() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let random_clause = |rng: &mut ChaCha8Rng| -> Vec<i32> {
-        (0..rng.random_range(0..=3))
-            .map(|_| rng.random_range(1..=4) * [1, -1][rng.random_range(0..2)])
-            .collect()
+        (0..rng.random_range(0..=3)).map(|_| rng.random_range(1..=4) * [1, -1][rng.random_range(0..2)]).collect()
     };
     let models = |clauses: &[Option<Vec<i32>>]| {
         let holds = |bits: u32, l: i32| (bits >> (l.abs() - 1) & 1 == 1) == (l > 0);
         let satisfies = |bits, clause: &Vec<i32>| clause.iter().any(|&l| holds(bits, l));
-        (0..16)
-            .filter(|&bits| clauses.iter().flatten().all(|c| satisfies(bits, c)))
-            .count()
+        (0..16).filter(|&bits| clauses.iter().flatten().all(|c| satisfies(bits, c))).count()
     };
     let mut rat_lemmas_that_lost_models = 0;
     for _ in 0..2000 {
