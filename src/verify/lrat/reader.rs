@@ -240,7 +240,7 @@ fn signed(negative: bool, magnitude: i64) -> Result<i64, Fault> {
 fn addition(id: i64) -> Result<StepKind, Fault> {
     match id {
         1.. => Ok(StepKind::Add(id.unsigned_abs())),
-        _ => Err(Fault::Malformed("a clause id must be positive")),
+        _ => Err(Fault::Malformed("a clause id must be positive (is this DRAT?)")),
     }
 }
 
