@@ -2,7 +2,7 @@
 
 use itertools::iproduct;
 
-use super::{Backend, Task, Verdict};
+use super::{Backend, Task, Verdict, slater_induction};
 use crate::cell::Cell;
 use crate::error::{Error, Result};
 use crate::outcome::{Solution, Stats};
@@ -56,6 +56,8 @@ fn construction(problem: Problem) -> Result<Construction> {
     match problem {
         Problem::Queens => Ok(|n| Ok(by_row(classical(n)))),
         Problem::Toroidal => Ok(|n| Ok(by_row(toroidal(n)))),
+        Problem::Reflecting => Ok(|n| Ok(by_row(slater_induction::board(n)))),
+        Problem::Slater => Ok(|n| Ok(by_row(slater_induction::partners(n)))),
         Problem::Latin3d | Problem::Latin3dToroidal => Ok(|n| Ok(klarner_cube(n))),
         _ => Err(Error::unsupported("it has no construction for this problem")),
     }

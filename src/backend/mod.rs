@@ -8,8 +8,10 @@ mod dlx;
 #[cfg(test)]
 mod example;
 mod lanes;
+pub(crate) mod local;
 mod registry;
 mod sat;
+mod slater_induction;
 
 use std::ops::ControlFlow;
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Backend, Task, bitboard, construct, cover, dlx, sat};
+use super::{Backend, Task, construct, dlx, local, sat};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
 use crate::settings::Mode;
@@ -15,6 +16,7 @@ fn built_in() -> Vec<Arc<dyn Backend>> {
         Arc::new(construct::Construct),
         Arc::new(bitboard::Bitboard),
         Arc::new(cover::Cover),
+        Arc::new(local::Local),
         #[cfg(feature = "cadical")]
         Arc::new(sat::CADICAL),
         Arc::new(sat::VARISAT),

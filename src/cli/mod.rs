@@ -11,9 +11,11 @@ mod merge;
 mod options;
 mod probe;
 mod single;
+mod slater;
 mod solve;
 mod sweep;
 mod verify;
+mod verify_proofs;
 
 use std::process::ExitCode;
 
@@ -47,6 +49,8 @@ enum Command {
     Estimate(estimate::Args),
     Draw(draw::Args),
     Exile(exile::Args),
+    #[command(subcommand)]
+    Slater(slater::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(klarner completions bash)")]
     Completions {
@@ -83,6 +87,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Estimate(args) => estimate::run(args),
         Command::Draw(args) => draw::run(args),
         Command::Exile(args) => exile::run(args),
+        Command::Slater(args) => slater::run(args),
         Command::Completions { shell } => completions(shell),
         Command::Worker => match worker::serve()? {},
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::console::{Exit, print_line, warn_all};
 use super::options::{self, CellArgs, PROBLEMS};
+use super::verify_proofs;
 use crate::error::{InFile, Result};
 use crate::format::board;
 use crate::outcome::Solution;
@@ -15,6 +16,8 @@ use crate::search;
 #[command(after_help = "Example:\n  klarner verify board queens board.txt")]
 pub(super) enum Args {
     Board(BoardArgs),
+    #[command(flatten)]
+    Proofs(verify_proofs::Args),
 }
 
 /// Check a solution against the definition of its problem
@@ -48,5 +51,6 @@ fn verify_board(args: BoardArgs) -> Result<Exit> {
 pub(super) fn run(args: Args) -> Result<Exit> {
     match args {
         Args::Board(args) => verify_board(args),
+        Args::Proofs(args) => verify_proofs::run(args),
     }
 }
