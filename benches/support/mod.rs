@@ -109,7 +109,8 @@ pub fn peak_mib(sweep_arguments: &[&str]) -> f64 {
     let ledger = folder.path().join("run.csv");
     klarner(&[&["sweep", "--out", &ledger.to_string_lossy()], sweep_arguments].concat());
     let mut reader = csv::Reader::from_path(&ledger).expect("the sweep wrote a ledger");
-    let row: std::collections::HashMap<String, String> = reader.deserialize().next().expect("one row").expect("a whole row");
+    let row: std::collections::HashMap<String, String> =
+        reader.deserialize().next().expect("one row").expect("a whole row");
     assert_eq!(row["reason"], "done", "{}", row["message"]);
     row["peak_mib"].parse().expect("a peak")
 }

@@ -21,12 +21,7 @@ fn completions(board: u32, columns: u32, rising: u32, falling: u32) -> u64 {
     while free != 0 {
         let queen = free & free.wrapping_neg();
         free ^= queen;
-        total += completions(
-            board,
-            columns | queen,
-            (rising | queen) << 1,
-            (falling | queen) >> 1,
-        );
+        total += completions(board, columns | queen, (rising | queen) << 1, (falling | queen) >> 1);
     }
     total
 }

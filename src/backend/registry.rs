@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Backend, Task, bitboard, construct, cover, dlx, sat};
-use super::{Backend, Task, construct, dlx, local, sat};
+use super::{Backend, Task, bitboard, construct, cover, dlx, local, sat};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
 use crate::settings::Mode;
@@ -14,9 +13,9 @@ pub(crate) const AUTO: &str = "auto";
 fn built_in() -> Vec<Arc<dyn Backend>> {
     vec![
         Arc::new(construct::Construct),
+        Arc::new(local::Local),
         Arc::new(bitboard::Bitboard),
         Arc::new(cover::Cover),
-        Arc::new(local::Local),
         #[cfg(feature = "cadical")]
         Arc::new(sat::CADICAL),
         Arc::new(sat::VARISAT),
