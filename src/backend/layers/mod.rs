@@ -1,0 +1,97 @@
+//! The search for cubes that stacks whole boards. `docs/cube.md` argues that it misses nothing.
+//!
+//! A *board* is a placement of n queens with a queen on each main diagonal. An *anchor* is a board with a queen in the
+//! first corner that is less than its transpose. Up to symmetry, every solution has an anchor as an inner layer. So the
+//! search lists the boards that fit next to each anchor (*pairs*), finds two of them that fit on either side
+//! (*triples*), and grows those into cubes (*reached*).
+
+mod batch;
+mod blocks;
+mod fourth;
+mod geometry;
+mod pairs;
+mod search;
+mod size;
+mod slices;
+mod stack;
+mod table;
+mod triples;
+mod vector;
+
+use itertools::iproduct;
+
+use self::geometry::{Board, Geometry, MAX_N};
+use self::search::Search;
+use self::stack::Cube;
+use self::vector::Instructions;
+use super::{Backend, Task, Visit};
+use crate::cell::Cell;
+use crate::error::{Error, Result};
+use crate::outcome::{Solution, Stats};
+use crate::problem::Problem;
+use crate::settings::Part;
+
+pub(super) struct Layers;
+
+fn geometry(task: &Task) -> Result<Geometry> {
+    let puzzle = task.puzzle()?;
+    let wraps = match puzzle.problem {
+        Problem::Latin3d => false,
+        Problem::Latin3dToroidal => true,
+        _ => return Err(Error::unsupported("it searches only cubes")),
+    };
+    if !puzzle.is_plain() {
+        return Err(Error::unsupported("it cannot honour given or blocked cells"));
+    }
+    Ok(Geometry { n: puzzle.n as usize, wraps })
+}
+
+fn solution(cube: &Cube) -> Solution {
+    let queen = |(row, layer): (usize, usize)| {
+        Cell::solid(row as u32 + 1, cube[layer].column(row) as u32 + 1, layer as u32 + 1)
+    };
+    Solution::Cells(iproduct!(0..cube.len(), 0..cube.len()).map(queen).collect())
+}
+
+impl Backend for Layers {
+    fn name(&self) -> &str {
+        "layers"
+    }
+
+    fn supports(&self, task: &Task) -> Result<()> {
+        if geometry(task)?.n <= MAX_N {
+            return Ok(());
+        }
+        let size = Some(self.memory(task)).filter(|bytes| bytes.is_finite());
+        let size = size.map(|bytes| format!(", and this would take about {}", crate::memory::format(bytes)));
+        Err(Error::too_large(format!("its limit is n = {MAX_N}{}", size.unwrap_or_default())))
+    }
+
+    fn memory(&self, task: &Task) -> f64 {
+        geometry(task).map_or(0.0, |geometry| size::bytes(geometry, task.settings.thread_count(), task.settings.memory))
+    }
+
+    fn split_id(&self, _task: &Task) -> Option<String> {
+        Some(blocks::SPLIT_ID.into())
+    }
+
+    fn subproblems(&self, task: &Task) -> Result<u64> {
+        self.supports(task)?;
+        Ok(blocks::count(geometry(task)?).max(1))
+    }
+
+    fn list(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<()> {
+        let (geometry, part) = (geometry(task)?, task.settings.part.unwrap_or(Part::WHOLE));
+        if geometry.n == 1 {
+            // The one cube whose corners all lie in the same layer.
+            if part.holds(0) {
+                let _ = visit(solution(&vec![Board::default()]));
+            }
+            return Ok(());
+        }
+        let whole_table_fits = size::whole_table_fits(geometry, task.settings.thread_count(), task.settings.memory);
+        let visit = &mut |cube: &Cube| visit(solution(cube));
+        Instructions::fastest().run(Search { geometry, part, whole_table_fits, stats, visit });
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! The search of one part: its blocks, on all threads, reported in order.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::batch::{Findings, Workspace};
+use super::blocks;
+use super::geometry::{Board, Geometry, Prefix};
+use super::stack::{self, Cube};
+use super::table::Table;
+use super::vector::{Job, LANES, Vector};
+use crate::outcome::Stats;
+use crate::settings::Part;
+
+/// For fewer blocks than this, listing the boards of each is quicker than listing all boards once.
+const BLOCKS_FOR_WHOLE_TABLE: usize = 8;
+/// Blocks are reported in waves, which grow to this many for each thread, so that an early solution comes early.
+const LONGEST_WAVE: usize = 64;
+
+pub(super) struct Search<'a> {
+    pub geometry: Geometry,
+    pub part: Part,
+    pub whole_table_fits: bool,
+    pub stats: &'a mut Stats,
+    pub visit: &'a mut dyn FnMut(&Cube) -> ControlFlow<()>,
+}
+
+/// The workspaces that no thread is using.
+pub(super) struct Workspaces {
+    geometry: Geometry,
+    idle: Mutex<Vec<Workspace>>,
+}
+
+impl Workspaces {
+    pub(super) fn new(geometry: Geometry) -> Self {
+        Self { geometry, idle: Mutex::default() }
+    }
+
+    /// The findings of each anchor, in order.
+    pub(super) fn search<V: Vector>(&self, table: &Table, anchors: &[Board]) -> Vec<Findings> {
+        let idle = || self.idle.lock().expect("no thread panics while it holds the lock");
+        let search = |batch: &[Board]| {
+            let spare = idle().pop();
+            let mut workspace = spare.unwrap_or_else(|| Workspace::new(self.geometry));
+            let findings = workspace.search::<V>(table, batch);
+            idle().push(workspace);
+            findings
+        };
+        anchors.par_chunks(LANES).flat_map_iter(search).collect()
+    }
+}
+
+impl Job for Search<'_> {
+    type Output = ();
+
+    fn run<V: Vector>(self) {
+        let Self { geometry, part, whole_table_fits, stats, visit } = self;
+        let blocks = stats.set_up(|| blocks::blocks(geometry, |number| part.holds(number)));
+        let whole = (whole_table_fits && blocks.len() >= BLOCKS_FOR_WHOLE_TABLE)
+            .then(|| stats.set_up(|| Table::whole::<V>(geometry)));
+        let workspaces = Workspaces::new(geometry);
+        let (mut anchors, mut pairs, mut triples, mut reached) = (0u64, 0, 0, 0u64);
+        let (mut rest, mut wave) = (&blocks[..], 1);
+        while !rest.is_empty() {
+            let findings: Vec<Findings> = if let Some(table) = &whole {
+                let blocks;
+                (blocks, rest) = rest.split_at(rest.len().min(wave * rayon::current_num_threads()));
+                wave = LONGEST_WAVE.min(2 * wave);
+                let search = |&block: &Prefix| workspaces.search::<V>(table, &blocks::anchors(geometry, block));
+                blocks.par_iter().with_max_len(1).flat_map_iter(search).collect()
+            } else {
+                let anchors = blocks::anchors(geometry, rest[0]);
+                rest = &rest[1..];
+                let list = || Table::beside::<V>(geometry, &anchors);
+                // A large part would list all boards once, if they fit. Otherwise this is part of every block's cost.
+                let table = if whole_table_fits { stats.set_up(list) } else { list() };
+                workspaces.search::<V>(&table, &anchors)
+            };
+            for found in findings {
+                anchors += 1;
+                pairs += found.pairs;
+                triples += found.triples;
+                reached += found.reached.len() as u64;
+                let mut solutions = found.reached.iter().flat_map(|cube| stack::credited(geometry, cube));
+                if solutions.try_for_each(|cube| visit(&cube)).is_break() {
+                    // The figures of a search that stopped early would confirm nothing.
+                    return;
+                }
+            }
+        }
+        for (name, value) in [("anchors", anchors), ("pairs", pairs), ("triples", triples), ("reached", reached)] {
+            stats.record(name, value);
+        }
+    }
+}

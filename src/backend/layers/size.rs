@@ -1,0 +1,44 @@
+//! Rough sizes, from growth rates fitted to small n. They choose where boards are kept, and never affect an answer.
+
+use super::blocks::shared_rows;
+use super::geometry::{Board, Geometry};
+use super::vector::LANES;
+use crate::memory::MIB;
+
+/// Without a memory limit, the table of all boards is kept only up to this size.
+const DEFAULT_BUDGET: f64 = 8192.0 * MIB;
+/// A board's tail, and its share of its group.
+const BOARD_BYTES: f64 = 8.2;
+/// The share of the boards that fit next to an anchor.
+const NEIGHBOUR_SHARE: f64 = 4e-5;
+/// The share of the boards that one of an anchor's queens spares.
+const SPARED_SHARE: f64 = 0.6;
+
+fn boards(geometry: Geometry) -> f64 {
+    let at_order_18 = if geometry.wraps { 4e5 } else { 4.4e8 };
+    let growth = |n: usize| n as f64 / if geometry.wraps { 6.5 } else { 2.56 };
+    at_order_18 * (19..=geometry.n).map(growth).product::<f64>() / (geometry.n + 1..=18).map(growth).product::<f64>()
+}
+
+/// Each thread has its tables, and lists of neighbours that grow by doubling to the longest that they have held.
+fn workspaces(geometry: Geometry, threads: usize) -> f64 {
+    let lists = 4.0 * NEIGHBOUR_SHARE * boards(geometry) * (LANES * size_of::<Board>()) as f64;
+    threads as f64 * (2.0 * MIB + lists)
+}
+
+fn with_whole_table(geometry: Geometry, threads: usize) -> f64 {
+    BOARD_BYTES * boards(geometry) / 2.0 + workspaces(geometry, threads)
+}
+
+/// Whether there is room for the table of all boards. If not, each block lists the boards that it needs.
+pub(super) fn whole_table_fits(geometry: Geometry, threads: usize, limit: Option<u64>) -> bool {
+    with_whole_table(geometry, threads) <= limit.map_or(DEFAULT_BUDGET, |bytes| bytes as f64)
+}
+
+pub(super) fn bytes(geometry: Geometry, threads: usize, limit: Option<u64>) -> f64 {
+    if whole_table_fits(geometry, threads, limit) {
+        return with_whole_table(geometry, threads);
+    }
+    let share = SPARED_SHARE.powi(shared_rows(geometry) as i32 - 1).max(NEIGHBOUR_SHARE);
+    BOARD_BYTES * boards(geometry) * share + workspaces(geometry, threads)
+}
