@@ -38,11 +38,11 @@ impl Workspace {
             fourth.run::<V>(*geometry, anchor, &triples.sides);
             let mut reached = Vec::new();
             for &number in &fourth.passed {
-                let [below, above] = triples.sides[number];
+                let [below, above] = triples.sides.each_ref().map(|side| side[number]);
                 stack::complete(*geometry, [below, anchor, above], &mut reached);
             }
             reached.sort_unstable();
-            Findings { pairs: neighbours.len() as u64, triples: 2 * triples.sides.len() as u64, reached }
+            Findings { pairs: neighbours.len() as u64, triples: 2 * triples.sides[0].len() as u64, reached }
         };
         anchors.iter().zip(pairs.neighbours.iter()).map(findings).collect()
     }

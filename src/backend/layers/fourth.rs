@@ -6,12 +6,14 @@
 //! It may pass a triple wrongly, since it ignores the main diagonals and lines that wrap. It never drops one wrongly.
 
 use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES, bits};
+use super::slices::quarters;
 use super::vector::{Line, Queue, Vector, WORDS, first_words};
 
 /// Vectors that are swept side by side, since each row must wait for the one before.
 const ABREAST: usize = 4;
 const BATCH: usize = ABREAST * WORDS;
-const ROWS_PER_WORD: usize = 32 / ROW_BITS;
+/// The farthest layer is this far away.
+const MARGIN: usize = 3;
 
 pub(super) struct FourthLayer {
     n: usize,
@@ -20,6 +22,8 @@ pub(super) struct FourthLayer {
     /// Puzzles that survived narrowing, and are to be split.
     narrowed: Queue,
     rows: [[Line; ABREAST]; MAX_N],
+    /// For both sides of 16 triples, the queen of each row, between margins of empty rows.
+    queens: [[Line; MAX_N + 2 * MARGIN]; 2],
     /// The numbers of the triples that pass, in increasing order.
     pub passed: Vec<usize>,
 }
@@ -47,22 +51,28 @@ impl<V: Vector> Tally<V> {
 impl FourthLayer {
     pub(super) fn new(geometry: Geometry) -> Self {
         let (n, rows) = (geometry.n, [[Line::default(); ABREAST]; MAX_N]);
-        Self { n, fresh: Queue::new(n + 1), narrowed: Queue::new(n + 1), rows, passed: Vec::new() }
+        Self {
+            n,
+            fresh: Queue::new(n + 1),
+            narrowed: Queue::new(n + 1),
+            rows,
+            queens: Default::default(),
+            passed: Vec::new(),
+        }
     }
 
-    pub(super) fn run<V: Vector>(&mut self, geometry: Geometry, anchor: Board, sides: &[[Board; 2]]) {
+    pub(super) fn run<V: Vector>(&mut self, geometry: Geometry, anchor: Board, sides: &[Vec<Board>; 2]) {
         self.passed.clear();
         let mut cells = geometry.all_cells();
         geometry.strike(&mut cells, anchor, 2);
         let mut posed = 0;
-        while posed < sides.len() || self.fresh.len > 0 {
-            while posed < sides.len() && self.fresh.len < 2 * BATCH {
-                let triples = &sides[posed..sides.len().min(posed + WORDS)];
+        while posed < sides[0].len() || self.fresh.len > 0 {
+            while posed < sides[0].len() && self.fresh.len < 2 * BATCH {
                 V::enter(
                     #[inline(always)]
-                    || self.pose::<V>(&cells, triples, posed),
+                    || self.pose::<V>(&cells, sides, posed),
                 );
-                posed += triples.len();
+                posed += WORDS;
             }
             V::enter(
                 #[inline(always)]
@@ -81,35 +91,25 @@ impl FourthLayer {
 
     /// Adds two puzzles for each of up to 16 triples, one for each side. `cells` is what the anchor leaves free.
     #[inline(always)]
-    fn pose<V: Vector>(&mut self, cells: &Cells, triples: &[[Board; 2]], first_number: usize) {
-        const MARGIN: usize = 3;
+    fn pose<V: Vector>(&mut self, cells: &Cells, sides: &[Vec<Board>; 2], first: usize) {
         let n = self.n;
-        let mut packed = [[Line::default(); MAX_N / ROWS_PER_WORD]; 2];
-        for (place, sides) in triples.iter().enumerate().take(WORDS) {
-            for (packed, board) in packed.iter_mut().zip(sides) {
-                for (word, line) in packed.iter_mut().enumerate() {
-                    line.0[place] = (board.0 >> (ROW_BITS * ROWS_PER_WORD * word)) as u32;
+        let count = WORDS.min(sides[0].len() - first);
+        for (queens, boards) in self.queens.iter_mut().zip(sides) {
+            let words = quarters::<V>(&boards[first..]);
+            for (row, queen) in queens[MARGIN..][..MAX_N].iter_mut().enumerate() {
+                if row < n {
+                    *queen = V::bit_field(&words, ROW_BITS * row, ROW_BITS).exp2().line();
                 }
             }
         }
-        let mut queens = [[V::splat(0); MAX_N + 2 * MARGIN]; 2];
-        for (queens, packed) in queens.iter_mut().zip(&packed) {
-            for row in 0..n {
-                let field = V::read(&packed[row / ROWS_PER_WORD]).down((ROW_BITS * (row % ROWS_PER_WORD)) as u32);
-                queens[MARGIN + row] = field.and(V::splat(ROW_VALUES as u32 - 1)).exp2();
+        for [near, far] in [[0, 1], [1, 0]].map(|sides| sides.map(|side| &self.queens[side][..n + 2 * MARGIN])) {
+            let mut end = self.fresh.window(self.fresh.len).with_fields(n + 1);
+            for (row, &free) in cells[..n].iter().enumerate() {
+                let attacked = attacked::<V>(near, row, 1).or(attacked(far, row, 3));
+                end.set(row, V::splat(free).without(attacked));
             }
-        }
-        self.fresh.reserve(2 * WORDS + BATCH);
-        for (near, far) in [(&queens[0], &queens[1]), (&queens[1], &queens[0])] {
-            let at = self.fresh.len;
-            for (row, &free) in cells.iter().enumerate().take(n) {
-                let near = near[MARGIN + row - 1].or(near[MARGIN + row]).or(near[MARGIN + row + 1]);
-                let far = far[MARGIN + row - 3].or(far[MARGIN + row]).or(far[MARGIN + row + 3]);
-                let attacked = near.or(near.up(1)).or(near.down(1)).or(far).or(far.up(3)).or(far.down(3));
-                self.fresh.set(row, at, V::splat(free).without(attacked));
-            }
-            self.fresh.set(n, at, V::ramp().plus(V::splat(first_number as u32)));
-            self.fresh.len += triples.len();
+            end.set(n, V::ramp().plus(V::splat(first as u32)));
+            self.fresh.len += count;
         }
     }
 
@@ -118,70 +118,79 @@ impl FourthLayer {
     fn narrow<V: Vector>(&mut self) {
         let (n, count) = (self.n, self.fresh.len.min(BATCH));
         self.fresh.len -= count;
-        let start = self.fresh.len;
-        let mut tallies = [Tally::<V>::new(); ABREAST];
-        for (row, lines) in self.rows[..n].iter_mut().enumerate() {
-            for (vector, line) in lines.iter_mut().enumerate() {
-                let free: V = self.fresh.get(row, start + vector * WORDS);
-                tallies[vector].add(free);
-                *line = free.line();
+        let (start, rows) = (self.fresh.len, &mut self.rows[..n]);
+        let (mut tallies, mut numbers) = ([Tally::<V>::new(); ABREAST], [V::splat(0); ABREAST]);
+        for vector in 0..ABREAST {
+            let (puzzles, mut tally) = (self.fresh.window(start + vector * WORDS).with_fields(n + 1), Tally::new());
+            for (row, lines) in rows.iter_mut().enumerate() {
+                let free: V = puzzles.get(row);
+                tally.add(free);
+                lines[vector] = free.line();
+            }
+            (tallies[vector], numbers[vector]) = (tally, puzzles.get(n));
+        }
+        sweep(rows.iter_mut(), &mut tallies);
+        sweep(rows.iter_mut().rev(), &mut tallies);
+        let mut least = [V::splat(1); ABREAST];
+        for lines in &*rows {
+            for (least, line) in least.iter_mut().zip(lines) {
+                *least = least.min(V::read(line));
             }
         }
-        for _ in 0..ROUNDS {
-            sweep(self.rows[..n].iter_mut(), &mut tallies);
-            sweep(self.rows[..n].iter_mut().rev(), &mut tallies);
-        }
-        self.narrowed.reserve(BATCH + WORDS);
         for (vector, tally) in tallies.iter().enumerate() {
-            let mut least = V::splat(1);
-            for lines in &self.rows[..n] {
-                least = least.min(V::read(&lines[vector]));
-            }
             let every_column = V::mask_bits(tally.once.equals(V::splat((1 << n) - 1)));
-            let keep = least.nonzero() & every_column & first_words(count.saturating_sub(vector * WORDS));
-            let at = self.narrowed.len;
-            for (row, lines) in self.rows[..n].iter().enumerate() {
-                self.narrowed.set(row, at, V::read(&lines[vector]).compress(keep));
+            let keep = least[vector].nonzero() & every_column & first_words(count.saturating_sub(vector * WORDS));
+            let mut end = self.narrowed.window(self.narrowed.len).with_fields(n + 1);
+            for (row, lines) in rows.iter().enumerate() {
+                end.set(row, V::read(&lines[vector]).compress(keep));
             }
-            self.narrowed.set(n, at, self.fresh.get::<V>(n, start + vector * WORDS).compress(keep));
+            end.set(n, numbers[vector].compress(keep));
             self.narrowed.len += keep.count_ones() as usize;
         }
     }
 
     /// Splits up to 16 puzzles on their tightest open row: its first cell, or one of the others.
-    /// A puzzle without an open row is solved, and its triple passes.
+    /// A puzzle without an open row is solved. Its triple passes, and it is emptied so that it goes no further.
     #[inline(always)]
     fn split<V: Vector>(&mut self) {
         let (n, count) = (self.n, self.narrowed.len.min(WORDS));
         self.narrowed.len -= count;
-        let start = self.narrowed.len;
-        // The rank of a row is its cells less two, then its number. One cell wraps around to the highest rank.
-        let mut best = V::splat(u32::MAX);
+        let mut puzzles = self.narrowed.window(self.narrowed.len).with_fields(n + 1);
+        // The rank of a row is its cells less two, then its number. One cell wraps around to the highest ranks.
+        let (mut best, mut rank) = (V::splat(u32::MAX), V::splat((2u32 << ROW_BITS).wrapping_neg()));
         for row in 0..n {
-            let cells = self.narrowed.get::<V>(row, start).count_ones();
-            best = best.min(cells.up(ROW_BITS as u32).plus(V::splat((row as u32).wrapping_sub(2 << ROW_BITS))));
+            best = best.min(puzzles.get::<V>(row).count_ones().up(ROW_BITS as u32).plus(rank));
+            rank = rank.plus(V::splat(1));
         }
-        let numbers: V = self.narrowed.get(n, start);
-        let solved = V::mask_bits(best.meets(V::splat(1 << 31))) & first_words(count);
-        for place in bits(solved.into()) {
-            self.passed.push(numbers.words()[place] as usize);
+        let (numbers, solved) = (puzzles.get::<V>(n), best.meets(V::splat(1 << 31)));
+        if V::mask_bits(solved) != 0 {
+            puzzles.set(0, V::select(solved, V::splat(0), puzzles.get(0)));
+            for place in bits((V::mask_bits(solved) & first_words(count)).into()) {
+                self.passed.push(numbers.words()[place] as usize);
+            }
         }
-        let open = first_words(count) & !solved;
-        let best_row = best.and(V::splat(ROW_VALUES as u32 - 1)).compress(open);
-        self.fresh.reserve(2 * WORDS + BATCH);
-        let (first, second) = (self.fresh.len, self.fresh.len + open.count_ones() as usize);
-        for row in 0..n {
-            let free = self.narrowed.get::<V>(row, start).compress(open);
-            let (chosen, others) = (best_row.equals(V::splat(row as u32)), free.and(free.minus_one()));
-            self.fresh.set(row, first, V::select(chosen, free.xor(others), free));
-            self.fresh.set(row, second, V::select(chosen, others, free));
+        let best_row = best.and(V::splat(ROW_VALUES as u32 - 1));
+        for takes_first in [true, false] {
+            let (mut end, mut number) = (self.fresh.window(self.fresh.len).with_fields(n + 1), V::splat(0));
+            for row in 0..n {
+                let free: V = puzzles.get(row);
+                let half = if takes_first { free.without(free.minus_one()) } else { free.and(free.minus_one()) };
+                end.set(row, V::select(best_row.equals(number), half, free));
+                number = number.plus(V::splat(1));
+            }
+            end.set(n, numbers);
+            self.fresh.len += count;
         }
-        self.fresh.set(n, first, numbers.compress(open));
-        self.fresh.set(n, second, numbers.compress(open));
-        self.fresh.len = 2 * second - first;
     }
 }
-const ROUNDS: usize = 1;
+
+/// The cells of `row` that `queens` attack from `distance` layers away.
+#[inline(always)]
+fn attacked<V: Vector>(queens: &[Line], row: usize, distance: usize) -> V {
+    let at = MARGIN + row;
+    let columns = V::read(&queens[at - distance]).or(V::read(&queens[at])).or(V::read(&queens[at + distance]));
+    columns.or(columns.up(distance as u32)).or(columns.down(distance as u32))
+}
 
 /// Passes over the rows. A column with one free cell claims its row, and a row with one free cell attacks the later rows.
 #[inline(always)]

@@ -14,6 +14,7 @@ pub(super) type Cells = [u32; MAX_N];
 
 /// The column of the queen in each row, row 0 in the lowest bits. Rows that are not filled read 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
 pub(super) struct Board(pub u128);
 
 impl Board {

@@ -1,6 +1,4 @@
-//! Up to 512 boards turned sideways: for each cell, one bit from each board that says whether it leaves the cell free.
-//!
-//! Another board fits exactly those whose bit survives an AND over its queens.
+//! Boards turned sideways, 512 at a time: for each cell, a vector with one bit from each board.
 
 use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES, bits};
 use super::vector::{LANES, Line, Vector, WORDS};
@@ -8,72 +6,88 @@ use super::vector::{LANES, Line, Vector, WORDS};
 /// A vector for each column. The spare ones let any field of a packed board be an index.
 pub(super) type Row = [Line; ROW_VALUES];
 
-pub(super) struct Slices {
-    /// Rows past the board leave everything free.
-    pub free: Box<[Row; MAX_N]>,
-    /// Bit b of every packed board.
-    planes: Box<[[Line; 32]; 4]>,
-    /// The boards with a queen in this row that attacks this column.
-    attacks: Vec<Line>,
-}
-
 /// A large array, built without passing through the stack.
 pub(super) fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
     vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the length is N"))
 }
 
-impl Slices {
+pub(super) fn padded<const N: usize>(boards: &[Board]) -> [Board; N] {
+    let mut all = [Board::default(); N];
+    all[..boards.len()].copy_from_slice(boards);
+    all
+}
+
+/// The four words of the first 16 of `boards`, or of as many as there are.
+#[inline(always)]
+pub(super) fn quarters<V: Vector>(boards: &[Board]) -> [V; 4] {
+    match boards.first_chunk() {
+        Some(boards) => V::quarters(boards),
+        None => V::quarters(&padded(boards)),
+    }
+}
+
+/// The place, among the 512 boards, of the one in `lane`: board 16b + w is bit b of word w.
+#[inline(always)]
+pub(super) fn place_of(lane: usize) -> usize {
+    lane % 32 * WORDS + lane / 32
+}
+
+/// The lanes of the first `count` boards.
+pub(super) fn first_boards(count: usize) -> Line {
+    Line(std::array::from_fn(|word| ((1u64 << count.min(LANES).saturating_sub(word).div_ceil(WORDS)) - 1) as u32))
+}
+
+/// For each bit of a packed board, the lanes in which it is set.
+pub(super) struct Planes(Box<[[Line; 32]; 4]>);
+
+impl Planes {
     pub(super) fn new() -> Self {
-        Self {
-            free: boxed([Line([u32::MAX; WORDS]); ROW_VALUES]),
-            planes: boxed([Line::default(); 32]),
-            attacks: vec![Line::default(); MAX_N * MAX_N],
-        }
+        Self(boxed([Line::default(); 32]))
     }
 
-    /// Gives lane i to `boards[i]`, as seen from `distance` layers away. Only the `wanted` cells are filled in.
     #[inline(always)]
-    pub(super) fn fill<V: Vector>(&mut self, geometry: Geometry, boards: &[Board], distance: usize, wanted: &Cells) {
-        let n = geometry.n;
-        let present = self.transpose::<V>(boards, (ROW_BITS * n).div_ceil(32));
-        let around: [[usize; 3]; ROW_VALUES] = std::array::from_fn(|place| geometry.around(place.min(n - 1), distance));
-        for (row, attacks) in self.attacks.chunks_exact_mut(n).take(n).enumerate() {
-            let queens = decode::<V>(&self.planes.as_flattened()[ROW_BITS * row..][..ROW_BITS]);
-            for ((attack, queen), [before, _, after]) in attacks.iter_mut().zip(&queens).zip(&around) {
-                *attack = queen.or(queens[before % ROW_VALUES]).or(queens[after % ROW_VALUES]).line();
+    pub(super) fn fill<V: Vector>(&mut self, n: usize, boards: &[Board; LANES]) {
+        for (bit, boards) in boards.as_chunks().0.iter().enumerate() {
+            for (planes, words) in self.0.iter_mut().zip(V::quarters(boards)) {
+                planes[bit] = words.line();
             }
         }
-        for (row, free) in self.free.iter_mut().take(n).enumerate() {
-            let [above, level, below] = around[row].map(|near| &self.attacks[near * n..][..n]);
-            for column in bits(wanted[row]) {
-                let attacked = V::read(&above[column]).or(V::read(&level[column])).or(V::read(&below[column]));
-                free[column] = present.without(attacked).line();
-            }
-        }
-    }
-
-    /// Fills the planes of the first `words` words of the boards, and returns the lanes that hold a board.
-    #[inline(always)]
-    fn transpose<V: Vector>(&mut self, boards: &[Board], words: usize) -> V {
-        assert!(boards.len() <= LANES);
-        let mut present = [0; WORDS];
-        for (word, boards) in boards.chunks(32).enumerate().take(WORDS) {
-            present[word] = u32::MAX >> (32 - boards.len());
-            for (bit, board) in boards.iter().enumerate().take(32) {
-                for (quarter, planes) in self.planes.iter_mut().enumerate() {
-                    planes[bit].0[word] = (board.0 >> (32 * quarter)) as u32;
-                }
-            }
-        }
-        for planes in &mut self.planes[..words] {
+        for planes in &mut self.0[..(ROW_BITS * n).div_ceil(32)] {
             swap_blocks::<V, 16>(planes, 0x0000_ffff);
             swap_blocks::<V, 8>(planes, 0x00ff_00ff);
             swap_blocks::<V, 4>(planes, 0x0f0f_0f0f);
             swap_blocks::<V, 2>(planes, 0x3333_3333);
             swap_blocks::<V, 1>(planes, 0x5555_5555);
         }
-        V::load(&present)
     }
+
+    /// For each column, the lanes that have the queen of `row` there.
+    #[inline(always)]
+    pub(super) fn queens<V: Vector>(&self, row: usize) -> [V; MAX_N] {
+        let planes = &self.0.as_flattened()[ROW_BITS * row..][..ROW_BITS];
+        let [low, high] = [decode::<V>(&planes[..2]), decode::<V>(&planes[2..4])];
+        let top = V::read(&planes[4]);
+        let high = [
+            high[0].without(top),
+            high[1].without(top),
+            high[2].without(top),
+            high[3].without(top),
+            high[0].and(top),
+            high[1].and(top),
+        ];
+        let mut queens = [top; MAX_N];
+        for (queens, high) in queens.as_chunks_mut().0.iter_mut().zip(high) {
+            *queens = [low[0].and(high), low[1].and(high), low[2].and(high), low[3].and(high)];
+        }
+        queens
+    }
+}
+
+/// From two bits to the lanes in which they read 0, 1, 2 and 3.
+#[inline(always)]
+fn decode<V: Vector>(planes: &[Line]) -> [V; 4] {
+    let (ones, twos) = (V::read(&planes[0]), V::read(&planes[1]));
+    [V::splat(u32::MAX).without(ones.or(twos)), ones.without(twos), twos.without(ones), ones.and(twos)]
 }
 
 /// One of the five steps that transpose a 32×32 matrix of bits, in each word of the vectors.
@@ -88,58 +102,46 @@ fn swap_blocks<V: Vector, const SIZE: usize>(matrix: &mut [Line; 32], low_halves
     }
 }
 
-/// From the five bits of a row's field to the lanes in which it has each value.
-#[inline(always)]
-fn decode<V: Vector>(planes: &[Line]) -> [V; ROW_VALUES] {
-    let mut lanes = [V::splat(u32::MAX); ROW_VALUES];
-    for (value, lanes) in lanes.iter_mut().enumerate() {
-        for bit in 0..ROW_BITS {
-            let plane = V::read(&planes[bit]);
-            *lanes = if value >> bit & 1 == 1 { lanes.and(plane) } else { lanes.without(plane) };
-        }
-    }
-    lanes
+/// For each cell, the lanes that leave it free. A board fits exactly the lanes that survive an AND over its queens.
+pub(super) struct Slices {
+    /// Rows past the board leave everything free.
+    pub free: Box<[Row; MAX_N]>,
+    planes: Planes,
+    /// The lanes whose queen in this row attacks this column.
+    attacks: Vec<Line>,
 }
 
-/// How many vectors [`Hits`] takes between two drains.
-pub(super) const HITS_PER_DRAIN: usize = 256;
-const HIT_WORDS: usize = HITS_PER_DRAIN * WORDS;
-
-/// Lists the set bits of many sparse vectors, without a branch that depends on them.
-pub(super) struct Hits {
-    words: [u32; HIT_WORDS + WORDS],
-    /// For each word, 16 times the number of its vector plus its place in there.
-    places: [u32; HIT_WORDS + WORDS],
-}
-
-impl Hits {
-    pub(super) fn new() -> Box<Self> {
-        Box::new(Self { words: [0; HIT_WORDS + WORDS], places: [0; HIT_WORDS + WORDS] })
+impl Slices {
+    pub(super) fn new() -> Self {
+        let free = boxed([Line([u32::MAX; WORDS]); ROW_VALUES]);
+        Self { free, planes: Planes::new(), attacks: vec![Line::default(); MAX_N * MAX_N] }
     }
 
-    /// Adds vector `number` to the first `len` words, and returns the new length.
+    /// Looks at the boards in the `present` lanes from `distance` layers away. Only the `wanted` cells are filled in.
     #[inline(always)]
-    pub(super) fn push<V: Vector>(&mut self, len: usize, number: usize, lanes: V) -> usize {
-        let (keep, at) = (lanes.nonzero(), len % HIT_WORDS);
-        lanes.compress(keep).store_to(&mut self.words[at..]);
-        V::ramp().plus(V::splat((number * WORDS) as u32)).compress(keep).store_to(&mut self.places[at..]);
-        len + keep.count_ones() as usize
-    }
-
-    /// Visits the vector's number and the lane for every bit in the first `len` words.
-    #[inline(always)]
-    pub(super) fn drain(&mut self, mut len: usize, mut visit: impl FnMut(usize, usize)) {
-        assert!(len <= HIT_WORDS);
-        while len > 0 {
-            let mut kept = 0;
-            for at in 0..len {
-                let (word, place) = (self.words[at % HIT_WORDS], self.places[at % HIT_WORDS]);
-                visit(place as usize / WORDS, (place * 32 + word.trailing_zeros()) as usize % LANES);
-                let others = word & word.wrapping_sub(1);
-                (self.words[kept % HIT_WORDS], self.places[kept % HIT_WORDS]) = (others, place);
-                kept += usize::from(others != 0);
+    pub(super) fn fill<V: Vector>(
+        &mut self,
+        geometry: Geometry,
+        boards: &[Board; LANES],
+        present: &Line,
+        distance: usize,
+        wanted: &Cells,
+    ) {
+        let (n, present) = (geometry.n, V::read(present));
+        self.planes.fill::<V>(n, boards);
+        let around: [[usize; 3]; MAX_N] = std::array::from_fn(|place| geometry.around(place.min(n - 1), distance));
+        for (row, attacks) in self.attacks.chunks_exact_mut(n).take(n).enumerate() {
+            let queens = self.planes.queens::<V>(row);
+            for ((attack, queen), &[before, _, after]) in attacks.iter_mut().zip(&queens).zip(&around) {
+                *attack = queen.or(queens[before]).or(queens[after]).line();
             }
-            len = kept;
+        }
+        for (row, free) in self.free.iter_mut().take(n).enumerate() {
+            let [above, level, below] = around[row].map(|near| &self.attacks[near * n..][..n]);
+            for column in bits(wanted[row]) {
+                let attacked = V::read(&above[column]).or(V::read(&level[column])).or(V::read(&below[column]));
+                free[column] = present.without(attacked).line();
+            }
         }
     }
 }

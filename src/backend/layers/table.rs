@@ -12,7 +12,9 @@ use super::geometry::{Board, Cells, Geometry, Prefix, ROW_BITS};
 use super::vector::{Queue, Vector, WORDS, first_words};
 
 pub(super) const TAIL_ROWS: usize = 12;
-const ROWS_PER_WORD: usize = TAIL_ROWS / 2;
+pub(super) const ROWS_PER_WORD: usize = TAIL_ROWS / 2;
+/// A join reads this many tails at once.
+pub(super) const CHUNK: usize = 64;
 
 pub(super) struct Group {
     pub head: u64,
@@ -22,7 +24,8 @@ pub(super) struct Group {
 pub(super) struct Shelf {
     pub prefix: Board,
     pub groups: Vec<Group>,
-    pub tails: Vec<u64>,
+    /// The first six rows of each tail, and the other six. Each list ends with a chunk of padding.
+    pub tails: [Vec<u32>; 2],
 }
 
 pub(super) struct Table {
@@ -61,19 +64,24 @@ impl Table {
         });
         let shelf = |lister: &mut Lister, prefix: Prefix| {
             let mut groups = Vec::new();
-            lister.tails.clear();
+            lister.tails.iter_mut().for_each(Vec::clear);
             geometry.extend(prefix, head_rows, cells, &mut |head| {
-                let start = lister.tails.len() as u32;
+                let start = lister.tails[0].len() as u32;
                 V::enter(
                     #[inline(always)]
                     || lister.list_tails::<V>(geometry, head, cells),
                 );
-                let tails = start..lister.tails.len() as u32;
+                let tails = start..lister.tails[0].len() as u32;
                 if !tails.is_empty() {
                     groups.push(Group { head: head.board.0 as u64, tails });
                 }
             });
-            (!groups.is_empty()).then(|| Shelf { prefix: prefix.board, groups, tails: lister.tails.clone() })
+            let padded = |words: &Vec<u32>| [words, &[0; CHUNK][..]].concat();
+            (!groups.is_empty()).then(|| Shelf {
+                prefix: prefix.board,
+                groups,
+                tails: lister.tails.each_ref().map(padded),
+            })
         };
         let shelves = prefixes.into_par_iter().map_init(Lister::new, shelf).flatten_iter().collect();
         Self { shelf_rows, head_rows, mirrored, shelves }
@@ -86,12 +94,12 @@ impl Table {
 struct Lister {
     this_row: Queue,
     next_row: Queue,
-    tails: Vec<u64>,
+    tails: [Vec<u32>; 2],
 }
 
 impl Lister {
     fn new() -> Self {
-        Self { this_row: Queue::new(6), next_row: Queue::new(6), tails: Vec::new() }
+        Self { this_row: Queue::new(6), next_row: Queue::new(6), tails: Default::default() }
     }
 
     #[inline(always)]
@@ -109,8 +117,8 @@ impl Lister {
             self.place_row::<V>(geometry, row, row - head.rows, cells);
             mem::swap(&mut self.this_row, &mut self.next_row);
         }
-        let halves = self.this_row.field(4).iter().zip(self.this_row.field(5));
-        self.tails.extend(halves.map(|(&low, &high)| u64::from(low) | u64::from(high) << (ROW_BITS * ROWS_PER_WORD)));
+        self.tails[0].extend_from_slice(self.this_row.field(4));
+        self.tails[1].extend_from_slice(self.this_row.field(5));
     }
 
     /// Each record tries its lowest column, and queues up again if it has more.
@@ -119,11 +127,13 @@ impl Lister {
         let Self { this_row, next_row, .. } = self;
         let (last, wrap) = (geometry.n as u32 - 1, V::splat(geometry.wraps.into()));
         let next_cells = V::splat(cells[(row + 1).min(geometry.n - 1)]);
+        let later_cells = V::splat(cells[(row + 2).min(geometry.n - 1)]);
         let mut at = 0;
         while at < this_row.len {
             let present = first_words(this_row.len - at);
-            let [to_try, columns, rightward]: [V; 3] = [this_row.get(0, at), this_row.get(1, at), this_row.get(2, at)];
-            let [leftward, mut low, mut high]: [V; 3] = [this_row.get(3, at), this_row.get(4, at), this_row.get(5, at)];
+            let records = this_row.window(at).with_fields(6);
+            let [to_try, columns, rightward]: [V; 3] = [records.get(0), records.get(1), records.get(2)];
+            let [leftward, mut low, mut high]: [V; 3] = [records.get(3), records.get(4), records.get(5)];
             at = this_row.len.min(at + WORDS);
             let others = to_try.and(to_try.minus_one());
             this_row.push(present & others.nonzero(), [others, columns, rightward, leftward, low, high]);
@@ -141,7 +151,12 @@ impl Lister {
             let rightward = rightward.up(1).or(rightward.down(last).and(wrap));
             let leftward = leftward.down(1).or(leftward.and(wrap).up(last));
             let to_try = next_cells.without(columns.or(rightward).or(leftward));
-            let goes_on = if row + 1 == geometry.n { has_diagonals } else { to_try };
+            let goes_on = match geometry.n - row {
+                1 => has_diagonals,
+                2 => to_try,
+                // The row after next must have room too.
+                _ => to_try.min(later_cells.without(columns.or(rightward.up(1)).or(leftward.down(1)))),
+            };
             next_row.push(present & goes_on.nonzero(), [to_try, columns, rightward, leftward, low, high]);
         }
     }

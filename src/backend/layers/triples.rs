@@ -1,194 +1,208 @@
 //! The join at distance 2: which two neighbours of one anchor can lie on either side of it.
 //!
-//! The neighbours are sorted by two middle rows and sliced 512 at a time, and each slice meets the boards up to its own
-//! end. The boards of a slice nearly agree in those rows, which rules out half of the others unseen.
+//! The members of a round are sliced, and each opponent is tested against all of them at once: first by a sieve on its
+//! middle rows, two rows to a lookup, and then in full.
 
-use super::geometry::{Board, Cells, Geometry, ROW_BITS, ROW_VALUES, bits};
-use super::slices::{HITS_PER_DRAIN, Hits, Slices, boxed};
-use super::vector::{LANES, Line, Vector, WORDS, first_words};
+use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES, bits};
+use super::hits::{Hits, Marks};
+use super::rounds::{Round, Rounds};
+use super::slices::{Slices, boxed, first_boards, place_of, quarters};
+use super::vector::{LANES, Line, Vector, WORDS};
 
-/// The sieve looks up this many pairs of rows, from row 2 on. The rows at the edges attack least.
+/// The sieve looks up this many pairs of rows. It leaves out the rows at the edges, which attack least.
 const SIEVE_PAIRS: usize = 7;
 const SIEVE_START: usize = 2;
-const PAIR_VALUES: usize = ROW_VALUES * ROW_VALUES;
-/// The odd length spreads the tables over the sets of the cache.
-type PairTable = [Line; PAIR_VALUES + 9];
+const SIEVE_END: usize = SIEVE_START + 2 * SIEVE_PAIRS;
+/// The lines from one pair of rows to the next. It is odd, to spread them over the sets of the cache.
+const PAIR_STRIDE: usize = MAX_N * ROW_VALUES + 9;
+/// A place in the table is counted in twos of words, which an address can scale, and has 16 bits.
+const PLACES_PER_LINE: usize = WORDS / 2;
+type PairTable = [Line; (1 << 16) / PLACES_PER_LINE + 1];
+/// For each neighbour, the places that it looks up, two to a word.
+type Places = [Vec<u32>; SIEVE_PAIRS.div_ceil(2)];
+/// How many opponents are sieved before their results are looked at.
+const RUN: usize = 512;
 
 pub(super) struct TripleJoin {
+    rounds: Rounds,
+    tester: Tester,
+    /// The two sides of each triple, in one order only.
+    pub sides: [Vec<Board>; 2],
+}
+
+struct Tester {
+    members: Box<[Board; LANES]>,
     slices: Slices,
     /// For two rows at once, indexed by their two fields: the lanes that leave both cells free.
-    pairs: Box<[PairTable; SIEVE_PAIRS]>,
-    hits: Box<Hits>,
-    sorted: Vec<Board>,
-    /// For each key row and sorted board, the columns that it attacks there.
-    attacked: [Vec<u32>; 2],
-    candidates: Vec<u32>,
-    /// The answer, each in one order only.
-    pub sides: Vec<[Board; 2]>,
+    pairs: Box<PairTable>,
+    places: Places,
+    /// The lines of `pairs` that a neighbour may look up, each with its two cells in the slices.
+    entries: Vec<[u16; 3]>,
+    marks: Marks<RUN>,
+    hits: Hits,
 }
 
 impl TripleJoin {
     pub(super) fn new() -> Self {
-        Self {
+        let tester = Tester {
+            members: boxed(Board::default()),
             slices: Slices::new(),
-            pairs: boxed([Line::default(); PAIR_VALUES + 9]),
+            pairs: boxed(Line::default()),
+            places: Default::default(),
+            entries: Default::default(),
+            marks: Marks::new(),
             hits: Hits::new(),
-            sorted: Vec::new(),
-            attacked: Default::default(),
-            candidates: Vec::new(),
-            sides: Vec::new(),
-        }
+        };
+        Self { rounds: Rounds::new(), tester, sides: Default::default() }
     }
 
-    pub(super) fn run<V: Vector>(&mut self, geometry: Geometry, anchor: Board, neighbours: &[Board]) {
-        self.sides.clear();
-        if neighbours.len() < 2 {
+    pub(super) fn run<V: Vector>(&mut self, geometry: Geometry, anchor: Board, boards: &[Board]) {
+        let Self { rounds, tester, sides } = self;
+        sides.iter_mut().for_each(Vec::clear);
+        if boards.len() < 2 {
             return;
         }
         let mut cells = geometry.free_beside(anchor);
         // A row past the board reads as column 0.
         cells[geometry.n..].fill(1);
-        let key_rows = key_rows(geometry, &cells);
+        tester.list_entries(geometry, &cells);
         V::enter(
             #[inline(always)]
-            || self.sort(geometry, neighbours, key_rows),
+            || rounds.start::<V>(geometry, &cells, boards),
         );
-        for start in (0..neighbours.len()).step_by(LANES) {
-            let end = neighbours.len().min(start + LANES);
+        V::enter(
+            #[inline(always)]
+            || tester.list_places::<V>(boards),
+        );
+        loop {
+            let rounds = &mut *rounds;
+            let round = V::enter(
+                #[inline(always)]
+                move || { rounds }.next::<V>(geometry),
+            );
+            let Some(Round { members, opponents, is_open }) = round else { return };
             V::enter(
                 #[inline(always)]
-                || self.slices.fill::<V>(geometry, &self.sorted[start..end], 2, &cells),
+                || tester.slice::<V>(geometry, &cells, boards, members),
             );
-            let count = V::enter(
-                #[inline(always)]
-                || {
-                    self.combine_rows::<V>(&cells);
-                    self.find_candidates::<V>(start, end, key_rows)
-                },
-            );
-            let count = V::enter(
-                #[inline(always)]
-                || self.sieve::<V>(count),
-            );
-            V::enter(
-                #[inline(always)]
-                || self.confirm::<V>(geometry, start, count),
-            );
-        }
-    }
-
-    /// A counting sort. Columns two apart attack nearly the same cells, so the even ones come first.
-    #[inline(always)]
-    fn sort(&mut self, geometry: Geometry, neighbours: &[Board], key_rows: [usize; 2]) {
-        let key = |board: &Board| board.column(key_rows[0]) * ROW_VALUES + board.column(key_rows[1]);
-        let mut places = [0u32; PAIR_VALUES];
-        neighbours.iter().for_each(|board| places[key(board)] += 1);
-        let columns = || (0..geometry.n).step_by(2).chain((1..geometry.n).step_by(2));
-        let mut total = 0;
-        for major in columns() {
-            for minor in columns() {
-                let place = &mut places[major * ROW_VALUES + minor];
-                (*place, total) = (total, total + *place);
+            for run in opponents.chunks(RUN) {
+                V::enter(
+                    #[inline(always)]
+                    || tester.sieve::<V>(run),
+                );
+                V::enter(
+                    #[inline(always)]
+                    || tester.confirm::<V>(geometry, boards, run),
+                );
+                let found = |number: usize, lane: usize| {
+                    if !is_open || members[place_of(lane)] < run[number] {
+                        sides[0].push(tester.members[place_of(lane)]);
+                        sides[1].push(boards[run[number] as usize]);
+                    }
+                };
+                V::enter(
+                    #[inline(always)]
+                    || tester.hits.drain::<V>(found),
+                );
             }
         }
-        self.sorted.resize(neighbours.len(), Board::default());
-        for board in neighbours {
-            let place = &mut places[key(board)];
-            self.sorted[*place as usize] = *board;
-            *place += 1;
-        }
-        let spread: [u32; ROW_VALUES] = std::array::from_fn(|column| geometry.spread(column.min(geometry.n - 1), 2));
-        for (attacked, row) in self.attacked.iter_mut().zip(key_rows) {
-            let [above, level, below] = geometry.around(row, 2);
-            attacked.resize(neighbours.len() + WORDS, 0);
-            for (attacked, board) in attacked.iter_mut().zip(&self.sorted) {
-                *attacked = spread[board.column(above)] | spread[board.column(level)] | spread[board.column(below)];
-            }
-        }
-        self.candidates.resize(neighbours.len() + WORDS, 0);
     }
+}
 
-    #[inline(always)]
-    fn combine_rows<V: Vector>(&mut self, cells: &Cells) {
-        for (pair, table) in self.pairs.iter_mut().enumerate() {
-            let row = SIEVE_START + 2 * pair;
+impl Tester {
+    fn list_entries(&mut self, geometry: Geometry, cells: &Cells) {
+        self.entries.clear();
+        for (pair, row) in (SIEVE_START..SIEVE_END).step_by(2).enumerate() {
             for second in bits(cells[row + 1]) {
-                let lanes = V::read(&self.slices.free[row + 1][second]);
-                for first in bits(cells[row]) {
-                    table[second * ROW_VALUES + first] = lanes.and(V::read(&self.slices.free[row][first])).line();
+                let attacked = if row + 1 < geometry.n { geometry.spread(second, 1) } else { 0 };
+                for first in bits(cells[row] & !attacked) {
+                    let line = pair * PAIR_STRIDE + second * ROW_VALUES + first;
+                    self.entries
+                        .push([line, row * ROW_VALUES + first, (row + 1) * ROW_VALUES + second].map(|at| at as u16));
                 }
             }
         }
     }
 
-    /// Lists the boards before `end` that spare, in each key row, a queen of the slice. Returns their number.
     #[inline(always)]
-    fn find_candidates<V: Vector>(&mut self, start: usize, end: usize, key_rows: [usize; 2]) -> usize {
-        let slice = &self.sorted[start..end];
-        let [major, minor] = key_rows.map(|row| slice.iter().fold(0, |queens, board| queens | 1 << board.column(row)));
-        let mut count = 0;
-        for at in (0..end).step_by(WORDS) {
-            let spares_major = V::splat(major).without(V::load_from(&self.attacked[0][at..]));
-            let spares_minor = V::splat(minor).without(V::load_from(&self.attacked[1][at..]));
-            let keep = spares_major.min(spares_minor).nonzero() & first_words(end - at);
-            V::ramp().plus(V::splat(at as u32)).compress(keep).store_to(&mut self.candidates[count..]);
-            count += keep.count_ones() as usize;
+    fn list_places<V: Vector>(&mut self, boards: &[Board]) {
+        for places in &mut self.places {
+            places.resize(places.len().max(boards.len() + WORDS), 0);
         }
-        count
-    }
-
-    /// Keeps the candidates whose middle rows fit some board of the slice. Returns their number.
-    #[inline(always)]
-    fn sieve<V: Vector>(&mut self, count: usize) -> usize {
-        let (pairs, sorted, candidates) = (&*self.pairs, &self.sorted[..], &mut self.candidates[..count]);
-        let mut kept = 0;
-        for at in 0..count {
-            let index = candidates[at];
-            candidates[kept] = index;
-            kept += usize::from(middle_lanes::<V>(pairs, sorted[index as usize]).nonzero() != 0);
-        }
-        kept
-    }
-
-    #[inline(always)]
-    fn confirm<V: Vector>(&mut self, geometry: Geometry, start: usize, count: usize) {
-        let Self { slices, pairs, hits, sorted, candidates, sides, .. } = self;
-        for candidates in candidates[..count].chunks(HITS_PER_DRAIN) {
-            let mut len = 0;
-            for &index in candidates {
-                let board = sorted[index as usize];
-                let mut lanes = middle_lanes::<V>(pairs, board);
-                for row in 0..SIEVE_START {
-                    lanes = lanes.and(V::read(&slices.free[row][board.column(row)]));
-                }
-                for row in SIEVE_START + 2 * SIEVE_PAIRS..geometry.n {
-                    lanes = lanes.and(V::read(&slices.free[row][board.column(row)]));
-                }
-                len = hits.push(len, index as usize, lanes);
+        for at in (0..boards.len()).step_by(WORDS) {
+            let words = quarters::<V>(&boards[at..]);
+            let mut packed = [V::splat(0); SIEVE_PAIRS.div_ceil(2)];
+            for pair in 0..SIEVE_PAIRS {
+                let fields = V::bit_field(&words, ROW_BITS * (SIEVE_START + 2 * pair), 2 * ROW_BITS);
+                let line = fields.plus(V::splat((pair * PAIR_STRIDE) as u32));
+                packed[pair / 2] = packed[pair / 2].or(line.up(PLACES_PER_LINE.ilog2() + 16 * (pair % 2) as u32));
             }
-            hits.drain(len, |index, lane| {
-                // Two boards of the same slice meet twice.
-                if index < start + lane {
-                    sides.push([sorted[index], sorted[start + lane]]);
-                }
-            });
+            for (places, packed) in self.places.iter_mut().zip(packed) {
+                packed.store_to(&mut places[at..]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn slice<V: Vector>(&mut self, geometry: Geometry, cells: &Cells, boards: &[Board], members: &[u32]) {
+        for (board, &member) in self.members.iter_mut().zip(members) {
+            *board = boards[member as usize];
+        }
+        self.slices.fill::<V>(geometry, &self.members, &first_boards(members.len()), 2, cells);
+        let (free, pairs) = (self.slices.free.as_flattened(), &mut *self.pairs);
+        for &[line, first, second] in &self.entries {
+            pairs[usize::from(line)] =
+                V::read(&free[usize::from(first)]).and(V::read(&free[usize::from(second)])).line();
+        }
+    }
+
+    /// Marks the opponents whose middle rows fit some member.
+    #[inline(always)]
+    fn sieve<V: Vector>(&mut self, opponents: &[u32]) {
+        let sieve = Sieve::new(&self.pairs, &self.places);
+        for (mark, &opponent) in self.marks.words.iter_mut().zip(opponents) {
+            *mark = sieve.lanes::<V>(opponent as usize).nonzero().into();
+        }
+    }
+
+    #[inline(always)]
+    fn confirm<V: Vector>(&mut self, geometry: Geometry, boards: &[Board], opponents: &[u32]) {
+        let (free, sieve) = (&*self.slices.free, Sieve::new(&self.pairs, &self.places));
+        let marked = self.marks.marked::<V>(opponents.len());
+        for &number in marked {
+            let opponent = opponents[number as usize] as usize;
+            let (mut lanes, board) = (sieve.lanes::<V>(opponent), boards[opponent]);
+            for row in [0, 1, SIEVE_END, SIEVE_END + 1] {
+                lanes = lanes.and(V::read(&free[row][board.column(row)]));
+            }
+            for (row, free) in free.iter().enumerate().take(geometry.n).skip(SIEVE_END + 2) {
+                lanes = lanes.and(V::read(&free[board.column(row)]));
+            }
+            self.hits.push(number as usize, lanes);
         }
     }
 }
 
-#[inline(always)]
-fn middle_lanes<V: Vector>(pairs: &[PairTable; SIEVE_PAIRS], board: Board) -> V {
-    let mut lanes = V::splat(u32::MAX);
-    for (pair, table) in pairs.iter().enumerate() {
-        let fields = (board.0 >> (ROW_BITS * (SIEVE_START + 2 * pair))) as usize % PAIR_VALUES;
-        lanes = lanes.and(V::read(&table[fields]));
-    }
-    lanes
+/// The tables of a round, in the form that needs the fewest checks of bounds.
+struct Sieve<'a> {
+    pairs: &'a PairTable,
+    places: [&'a [u32]; SIEVE_PAIRS.div_ceil(2)],
 }
 
-/// Two rows away from the edges with few free cells, so that many neighbours agree in them.
-fn key_rows(geometry: Geometry, cells: &Cells) -> [usize; 2] {
-    let mut rows: Vec<usize> = (0..geometry.n).collect();
-    rows.sort_by_key(|&row| (row < 2 || row + 2 >= geometry.n, cells[row].count_ones()));
-    [rows[0], rows[1]]
+impl<'a> Sieve<'a> {
+    #[inline(always)]
+    fn new(pairs: &'a PairTable, places: &'a Places) -> Self {
+        Self { pairs, places: places.each_ref().map(|words| &words[..places[0].len()]) }
+    }
+
+    /// The members that fit the middle rows of neighbour `index`.
+    #[inline(always)]
+    fn lanes<V: Vector>(&self, index: usize) -> V {
+        let mut lanes = V::splat(u32::MAX);
+        for pair in 0..SIEVE_PAIRS {
+            let place = (self.places[pair / 2][index] >> (16 * (pair % 2))) as u16;
+            lanes = lanes.and(V::load_from(&Line::flatten(self.pairs)[2 * usize::from(place)..]));
+        }
+        lanes
+    }
 }

@@ -2,12 +2,13 @@
 //!
 //! The engine is written once, over [`Vector`]. A vector is 16 words to some kernels and 512 one-bit lanes to others.
 
+mod memory;
 mod portable;
-mod queue;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(super) use queue::Queue;
+pub(super) use self::memory::Queue;
+use super::geometry::Board;
 
 /// Words in a vector.
 pub(super) const WORDS: usize = 16;
@@ -16,7 +17,7 @@ pub(super) const LANES: usize = 32 * WORDS;
 
 /// A vector at rest: one cache line.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct Line(pub [u32; WORDS]);
 
 /// Operations on 16 words at once. They are fast only inside [`Vector::enter`], and only if everything between
@@ -24,11 +25,15 @@ pub(super) struct Line(pub [u32; WORDS]);
 pub(super) trait Vector: Copy {
     /// A choice among the words.
     type Mask: Copy;
+    /// Whether [`Vector::look_up`] is one instruction.
+    const LOOKS_UP_BYTES: bool;
 
     /// Runs `kernel` as code that is compiled for this instruction set.
     fn enter<T>(kernel: impl FnOnce() -> T) -> T;
 
     fn load(words: &[u32; WORDS]) -> Self;
+    /// The four words of each board, the lowest first.
+    fn quarters(boards: &[Board; WORDS]) -> [Self; 4];
     fn words(self) -> [u32; WORDS];
     fn splat(word: u32) -> Self;
     fn and(self, other: Self) -> Self;
@@ -54,6 +59,8 @@ pub(super) trait Vector: Copy {
     fn mask_bits(mask: Self::Mask) -> u16;
     /// The words named in `keep`, moved to the front. What follows them is arbitrary.
     fn compress(self, keep: u16) -> Self;
+    /// For each of the 64 bytes, the byte of `table` that its low six bits name.
+    fn look_up(self, table: Self) -> Self;
     /// A hint that `address`, which need not be valid, will soon be used.
     fn prefetch<T>(_address: *const T) {}
 
@@ -88,6 +95,24 @@ pub(super) trait Vector: Copy {
     #[inline(always)]
     fn minus_one(self) -> Self {
         self.plus(Self::splat(u32::MAX))
+    }
+
+    /// The place of the lowest bit of each word, and the word without it.
+    #[inline(always)]
+    fn pop_lowest(self) -> (Self, Self) {
+        let less = self.minus_one();
+        (less.without(self).count_ones(), less.and(self))
+    }
+
+    /// The `bits` bits from `first` on, of the numbers whose words are `quarters`.
+    #[inline(always)]
+    fn bit_field(quarters: &[Self; 4], first: usize, bits: usize) -> Self {
+        let (word, shift) = (first / 32, first % 32);
+        let mut field = quarters[word].down(shift as u32);
+        if shift + bits > 32 {
+            field = field.or(quarters[word + 1].up(32 - shift as u32));
+        }
+        field.and(Self::splat((1 << bits) - 1))
     }
 
     /// 0, 1, ..., 15.

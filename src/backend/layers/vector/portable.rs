@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Vector, WORDS};
+use super::{Board, Vector, WORDS};
 
 /// The instructions that the compiler is allowed.
 pub(super) trait Target: Copy {
@@ -39,6 +39,7 @@ fn all_or_none(condition: bool) -> u32 {
 impl<T: Target> Vector for Portable<T> {
     /// Each word is all ones or all zeros.
     type Mask = Self;
+    const LOOKS_UP_BYTES: bool = false;
 
     #[inline(always)]
     fn enter<R>(kernel: impl FnOnce() -> R) -> R {
@@ -48,6 +49,17 @@ impl<T: Target> Vector for Portable<T> {
     #[inline(always)]
     fn load(words: &[u32; WORDS]) -> Self {
         Self(*words, PhantomData)
+    }
+
+    #[inline(always)]
+    fn quarters(boards: &[Board; WORDS]) -> [Self; 4] {
+        let mut quarters = [Self::splat(0); 4];
+        for (word, board) in boards.iter().enumerate() {
+            for (quarter, vector) in quarters.iter_mut().enumerate() {
+                vector.0[word] = (board.0 >> (32 * quarter)) as u32;
+            }
+        }
+        quarters
     }
 
     #[inline(always)]
@@ -143,5 +155,12 @@ impl<T: Target> Vector for Portable<T> {
             count += 1;
         }
         kept
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: Self) -> Self {
+        let table = table.0.map(u32::to_le_bytes);
+        let byte = |index: u8| table.as_flattened()[usize::from(index % 64)];
+        self.zip(self, |indices, _| u32::from_le_bytes(indices.to_le_bytes().map(byte)))
     }
 }

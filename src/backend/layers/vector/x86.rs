@@ -1,15 +1,15 @@
 //! AVX2 and AVX-512.
 //!
 //! Safety: an instruction may run only on a processor that has it. `Avx2` and `Avx512` are private to this module, and
-//! leave it only as the type argument in [`Detected::run`], and a `Detected` comes only from [`detect`]. The one load
-//! reads a whole array through a reference, every bit pattern is a valid vector, and a prefetch never faults.
+//! leave it only as the type argument in [`Detected::run`], and a `Detected` comes only from [`detect`]. The loads
+//! stay within arrays that are held by reference, every bit pattern is a valid vector, and a prefetch never faults.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 use std::mem;
 
 use super::portable::{Portable, Target};
-use super::{Job, Vector, WORDS};
+use super::{Board, Job, Vector, WORDS};
 
 /// Evidence that the processor has AVX2, and perhaps AVX-512 too.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,7 @@ pub(super) fn detect() -> impl Iterator<Item = Detected> {
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512dq")
         && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512vbmi")
         && is_x86_feature_detected!("avx512vpopcntdq");
     [avx2.then_some(Detected { avx512: false }), avx512.then_some(Detected { avx512: true })].into_iter().flatten()
 }
@@ -43,7 +44,7 @@ fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vpopcntdq")]
 #[inline(never)]
 fn with_avx512<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
@@ -64,6 +65,7 @@ struct Avx512(__m512i);
 
 impl Vector for Avx512 {
     type Mask = u16;
+    const LOOKS_UP_BYTES: bool = true;
 
     #[inline(always)]
     fn enter<T>(kernel: impl FnOnce() -> T) -> T {
@@ -73,6 +75,22 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn load(words: &[u32; WORDS]) -> Self {
         Self(unsafe { _mm512_loadu_si512(words.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn quarters(boards: &[Board; WORDS]) -> [Self; 4] {
+        let (evens, odds) = (Self::ramp().up(1).0, Self::ramp().up(1).or(Self::splat(1)).0);
+        unsafe {
+            let [a, b, c, d] = boards.as_ptr().cast::<[__m512i; 4]>().read_unaligned();
+            let even = [_mm512_permutex2var_epi32(a, evens, b), _mm512_permutex2var_epi32(c, evens, d)];
+            let odd = [_mm512_permutex2var_epi32(a, odds, b), _mm512_permutex2var_epi32(c, odds, d)];
+            [
+                Self(_mm512_permutex2var_epi32(even[0], evens, even[1])),
+                Self(_mm512_permutex2var_epi32(odd[0], evens, odd[1])),
+                Self(_mm512_permutex2var_epi32(even[0], odds, even[1])),
+                Self(_mm512_permutex2var_epi32(odd[0], odds, odd[1])),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -159,6 +177,11 @@ impl Vector for Avx512 {
     fn compress(self, keep: u16) -> Self {
         // Merging into the source avoids the false dependency that the zeroing form has on AMD processors.
         Self(unsafe { _mm512_mask_compress_epi32(self.0, keep, self.0) })
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: Self) -> Self {
+        Self(unsafe { _mm512_permutexvar_epi8(self.0, table.0) })
     }
 
     #[inline(always)]

@@ -1,0 +1,70 @@
+//! Finding the few set bits among the results of a join, without branches that depend on them.
+
+use super::vector::{LANES, Queue, Vector, WORDS, first_words};
+
+/// One word for each of up to `N` tests, which is 0 if the test found nothing. `N` is a multiple of 16.
+///
+/// A kernel that writes to a place known in advance runs much faster than one that appends only its successes.
+pub(super) struct Marks<const N: usize> {
+    pub words: [u32; N],
+    numbers: [u32; N],
+}
+
+impl<const N: usize> Marks<N> {
+    pub(super) fn new() -> Self {
+        Self { words: [0; N], numbers: [0; N] }
+    }
+
+    /// The numbers of those of the first `count` tests that found something.
+    #[inline(always)]
+    pub(super) fn marked<V: Vector>(&mut self, count: usize) -> &[u32] {
+        let mut len = 0;
+        for at in (0..count).step_by(WORDS) {
+            let keep = V::load_from(&self.words[at..]).nonzero() & first_words(count - at);
+            V::ramp().plus(V::splat(at as u32)).compress(keep).store_to(&mut self.numbers[len..]);
+            len += keep.count_ones() as usize;
+        }
+        &self.numbers[..len]
+    }
+}
+
+/// Items, each with the lanes that it fits. A record is a word of those lanes that is not 0, and the place of its first
+/// bit, counted through the lanes of all items.
+pub(super) struct Hits(Queue);
+
+impl Hits {
+    /// Items are numbers below this.
+    pub(super) const ITEMS: usize = u32::MAX as usize / LANES;
+
+    pub(super) fn new() -> Self {
+        Self(Queue::new(2))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len
+    }
+
+    #[inline(always)]
+    pub(super) fn push<V: Vector>(&mut self, item: usize, lanes: V) {
+        self.0.push(lanes.nonzero(), [lanes, V::ramp().up(5).or(V::splat((item * LANES) as u32))]);
+    }
+
+    /// Visits each item with each of its lanes, and forgets them all.
+    #[inline(always)]
+    pub(super) fn drain<V: Vector>(&mut self, mut visit: impl FnMut(usize, usize)) {
+        // Each word gives up its lowest bit, which is added to its place, and queues up again if it has more.
+        let (queue, mut at) = (&mut self.0, 0);
+        while at < queue.len {
+            let (present, next) = (first_words(queue.len - at), queue.len.min(at + WORDS));
+            let mut records = queue.window(at);
+            let ((bits, others), places) = (records.get::<V>(0).pop_lowest(), records.get::<V>(1));
+            records.set(1, places.plus(bits));
+            queue.push(others.nonzero() & present, [others, places]);
+            at = next;
+        }
+        for &place in queue.field(1) {
+            visit(place as usize / LANES, place as usize % LANES);
+        }
+        queue.len = 0;
+    }
+}
