@@ -21,8 +21,10 @@ mod cell;
 mod cli;
 mod cnf;
 mod digest;
+mod draw;
 mod encode;
 mod error;
+pub mod exile;
 mod format;
 mod instance;
 mod known;
@@ -38,6 +40,7 @@ mod settings;
 mod study;
 mod verify;
 
+pub use backend::names as backends;
 pub use cell::Cell;
 #[doc(hidden)]
 pub use cli::main as command_line;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Backend, Task, construct, dlx, sat};
+use super::{Backend, Task, bitboard, construct, cover, dlx, local, sat};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
 use crate::settings::Mode;
@@ -13,6 +13,9 @@ pub(crate) const AUTO: &str = "auto";
 fn built_in() -> Vec<Arc<dyn Backend>> {
     vec![
         Arc::new(construct::Construct),
+        Arc::new(local::Local),
+        Arc::new(bitboard::Bitboard),
+        Arc::new(cover::Cover),
         #[cfg(feature = "cadical")]
         Arc::new(sat::CADICAL),
         Arc::new(sat::VARISAT),
@@ -20,8 +23,8 @@ fn built_in() -> Vec<Arc<dyn Backend>> {
     ]
 }
 
-/// The names that `--backend` takes without `--solver`.
-pub(crate) fn names() -> Vec<String> {
+/// The names of the back ends in this build, for [`Settings::on`](crate::Settings::on).
+pub fn names() -> Vec<String> {
     built_in().iter().map(|backend| backend.name().to_owned()).chain([AUTO.to_owned()]).collect()
 }
 

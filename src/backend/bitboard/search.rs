@@ -1,0 +1,142 @@
+//! Counting and listing the solutions of a game, over threads and parts.
+
+use std::ops::ControlFlow::{self, Continue};
+
+use super::game::{Cell, Game};
+use super::levels::Levels;
+use super::split::{Subproblem, Subproblems};
+use super::symmetry::Motion;
+use crate::backend::crew::{Crew, Outlet, Tally};
+use crate::backend::lanes::Cpu;
+use crate::outcome::Stats;
+use crate::settings::Part;
+
+/// Subproblems that are counted together, so that the lanes stay full.
+const BUNDLE: usize = 16;
+const _: () = assert!(BUNDLE <= Levels::ROOM);
+
+/// Solutions that a thread may find ahead of the reader.
+const BACKLOG: usize = 1024;
+
+/// When listing, a position with at least this many moves left is first tested in the lanes. Below
+/// that, the test costs more than the search that it may save.
+const WORTH_A_TEST: usize = 10;
+/// The test ends at the first solution, or soon enough to notice that the reader has left.
+const TEST_LIMIT: Tally = Tally { solutions: 1, nodes: 1 << 24 };
+
+/// The nodes since the last message, and a solution with the number of its seed.
+type Message = (u64, Option<(Vec<Cell>, usize)>);
+
+/// A position whose completions each stand for one solution under each of `images`.
+pub(super) struct Seed<P> {
+    pub position: P,
+    pub images: Vec<Motion>,
+}
+
+/// A game with its seeds, ready to be searched.
+pub(super) struct Search<G: Game> {
+    pub game: G,
+    pub seeds: Vec<Seed<G::Position>>,
+    /// The moves left before the seeds were placed.
+    pub moves: usize,
+    /// How many choices lead to a subproblem.
+    pub depth: usize,
+    pub part: Part,
+    pub cpu: Cpu,
+}
+
+impl<G: Game> Search<G> {
+    pub fn subproblems(&self) -> Subproblems<'_, G> {
+        Subproblems::new(&self.game, &self.seeds, self.moves, self.depth, self.part)
+    }
+
+    /// Counts the solutions of the part, with the nodes at and below its subproblems.
+    pub fn count(&self, stats: &mut Stats) -> Tally {
+        let mut subproblems = self.subproblems();
+        // Every part walks the top of the tree. That is booked as set-up, or samples would overestimate the whole.
+        let bundles = std::iter::from_fn(|| {
+            let bundle: Vec<_> = stats.set_up(|| subproblems.by_ref().take(BUNDLE).collect());
+            (!bundle.is_empty()).then_some(bundle)
+        });
+        let weight = |subproblem: &Subproblem<_>| self.seeds[subproblem.seed].images.len() as u128;
+        Crew::new(&Levels::new).sum(bundles, |levels, bundle| {
+            let mut total = Tally::default();
+            for alike in bundle.chunk_by(|a, b| weight(a) == weight(b)) {
+                let positions = alike.iter().map(|subproblem| subproblem.position);
+                let tally = self.count_below(levels, positions, Tally::NO_LIMIT);
+                total += Tally { solutions: tally.solutions * weight(&alike[0]), ..tally };
+            }
+            total
+        })
+    }
+
+    /// Counts the completions of these positions. The count is complete unless it reaches `limit`.
+    fn count_below(&self, levels: &mut Levels, positions: impl Iterator<Item = G::Position>, limit: Tally) -> Tally {
+        let (mut tally, mut too_wide) = (Tally::default(), Vec::new());
+        for position in positions {
+            tally.nodes += 1;
+            if self.game.moves_left(&position) == 0 {
+                tally.solutions += 1;
+            } else if !levels.push(&self.game, &position) {
+                too_wide.push(position);
+            }
+        }
+        tally += levels.drain(&self.game, self.cpu, limit);
+        for position in too_wide {
+            if !tally.reaches(limit) {
+                tally += self.count_below(levels, self.children(position), limit);
+            }
+        }
+        tally
+    }
+
+    fn children(&self, position: G::Position) -> impl Iterator<Item = G::Position> {
+        let mut branch = self.game.branch(&position);
+        std::iter::from_fn(move || Some(self.game.play(&position, branch.line, branch.pop()?)))
+    }
+
+    /// Shows `visit` each solution of the part until it breaks. Returns the nodes up to there.
+    pub fn list(&self, mut visit: impl FnMut(&[Cell]) -> ControlFlow<()> + Send) -> u64 {
+        let list_one = |levels: &mut Levels, subproblem: Subproblem<_>, outlet: &mut Outlet<Message>| {
+            let mut nodes = 0;
+            self.list_below(levels, subproblem, &mut nodes, outlet)?;
+            outlet.send((nodes, None))
+        };
+        let (mut total, mut image) = (0, Vec::new());
+        let read = |(nodes, found): Message| {
+            total += nodes;
+            let Some((cells, seed)) = found else { return Continue(()) };
+            self.seeds[seed].images.iter().try_for_each(|motion| {
+                image.clear();
+                image.extend(cells.iter().map(|&cell| motion.apply(cell)));
+                visit(&image)
+            })
+        };
+        let _ = Crew::new(&Levels::new).in_order(self.subproblems(), BACKLOG, list_one, read);
+        total
+    }
+
+    fn list_below(
+        &self,
+        levels: &mut Levels,
+        Subproblem { position, seed }: Subproblem<G::Position>,
+        nodes: &mut u64,
+        outlet: &mut Outlet<Message>,
+    ) -> ControlFlow<()> {
+        *nodes += 1;
+        let moves_left = self.game.moves_left(&position);
+        if moves_left == 0 {
+            return outlet.send((std::mem::take(nodes), Some((self.game.cells(&position), seed))));
+        }
+        if moves_left >= WORTH_A_TEST {
+            outlet.poll()?;
+            let test = self.count_below(levels, std::iter::once(position), TEST_LIMIT);
+            if !test.reaches(TEST_LIMIT) {
+                *nodes += test.nodes - 1;
+                return Continue(());
+            }
+        }
+        let mut children = self.children(position);
+        children.try_for_each(|position| self.list_below(levels, Subproblem { position, seed }, nodes, outlet))
+    }
+}
