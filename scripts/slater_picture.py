@@ -5,6 +5,7 @@ Usage: scripts/slater_picture.py > results/slater/step.svg
 Set KLARNER to the program if it is not on the PATH.
 """
 
+import json
 import os
 import subprocess
 from collections.abc import Iterator
@@ -18,12 +19,11 @@ INK, BLOCK, PATCH, PATCH_LINES, MARKED, MARKED_BLOCK = "#222", "#cfdcec", "#c241
 
 
 def board(n: int) -> list[Queen]:
-    command = [os.environ.get("KLARNER", "klarner"), "solve", "reflecting", str(n), "--backend", "construct"]
+    command = [os.environ.get("KLARNER", "klarner"), "solve", "reflecting", str(n), "--backend", "construct", "--json"]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode != 10:
         raise SystemExit(f"{' '.join(command)} found no board: {run.stderr}")
-    lines = (line.split() for line in run.stdout.splitlines() if line[:1].isdigit())
-    return sorted((int(row), int(column)) for row, column in lines)
+    return sorted((row, column) for row, column in json.loads(run.stdout)["solution"])
 
 
 def text(x: float, y: float, words: str, anchor: str = "middle", size: int = 15) -> str:
