@@ -14,11 +14,11 @@ pub(super) struct Branch {
 }
 
 impl Branch {
-    /// Removes the lowest choice, and returns it.
+    /// Removes the highest choice, and returns it. In that order, the first of Shen's pairings comes far sooner.
     pub fn pop(&mut self) -> Option<u32> {
-        let choice = (self.choices != 0).then(|| self.choices.trailing_zeros());
-        self.choices &= self.choices.wrapping_sub(1);
-        choice
+        let choice = self.choices.checked_ilog2()?;
+        self.choices ^= 1 << choice;
+        Some(choice)
     }
 }
 
@@ -51,6 +51,6 @@ pub(super) trait Game: Sync {
 
 /// The positions of the set bits, from the lowest.
 pub(super) fn ones(word: u32) -> impl Iterator<Item = usize> {
-    let mut branch = Branch { line: 0, choices: word.into() };
-    std::iter::from_fn(move || branch.pop().map(|bit| bit as usize))
+    let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }

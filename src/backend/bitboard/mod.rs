@@ -3,6 +3,7 @@
 mod board;
 mod game;
 mod levels;
+mod probe;
 mod search;
 mod setup;
 mod shen;
@@ -16,7 +17,7 @@ use num_bigint::BigUint;
 use self::board::Edge;
 use self::setup::Setup;
 use super::lanes::Cpu;
-use super::{Backend, Task, Visit};
+use super::{Backend, Task, Verdict, Visit};
 use crate::cell::Cell;
 use crate::error::{Error, Result};
 use crate::instance::Puzzle;
@@ -55,6 +56,24 @@ fn setup(task: &Task, puzzle: &Puzzle) -> Setup {
     }
 }
 
+fn solution(puzzle: &Puzzle, cells: &[game::Cell]) -> Solution {
+    let cell = |&[row, column]: &game::Cell| Cell::flat(u32::from(row) + 1, u32::from(column) + first_column(puzzle));
+    Solution::Cells(cells.iter().map(cell).collect())
+}
+
+/// Evaluates `$body` with `$search` on the game of `$puzzle`.
+macro_rules! with_search {
+    ($task:expr, $puzzle:expr, $stats:expr, |$search:ident| $body:expr) => {
+        if let Some(edge) = edge($puzzle.problem)? {
+            let $search = $stats.set_up(|| setup($task, $puzzle).board(edge));
+            $body
+        } else {
+            let $search = setup($task, $puzzle).shen();
+            $body
+        }
+    };
+}
+
 impl Backend for Bitboard {
     fn name(&self) -> &str {
         "bitboard"
@@ -81,31 +100,27 @@ impl Backend for Bitboard {
 
     fn subproblems(&self, task: &Task) -> Result<u64> {
         let puzzle = task.puzzle()?;
-        Ok(match edge(puzzle.problem)? {
-            Some(edge) => setup(task, puzzle).board(edge).subproblems().total(),
-            None => setup(task, puzzle).shen().subproblems().total(),
-        })
+        Ok(with_search!(task, puzzle, Stats::default(), |search| search.subproblems().total()))
     }
 
     fn list(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<()> {
         let puzzle = task.puzzle()?;
-        let cell =
-            |&[row, column]: &game::Cell| Cell::flat(u32::from(row) + 1, u32::from(column) + first_column(puzzle));
-        let visit = |cells: &[game::Cell]| visit(Solution::Cells(cells.iter().map(cell).collect()));
-        stats.nodes = Some(match edge(puzzle.problem)? {
-            Some(edge) => stats.set_up(|| setup(task, puzzle).board(edge)).list(visit),
-            None => setup(task, puzzle).shen().list(visit),
-        });
+        let visit = |cells: &[game::Cell]| visit(solution(puzzle, cells));
+        stats.nodes = Some(with_search!(task, puzzle, stats, |search| search.list(visit)));
         Ok(())
     }
 
     fn count(&self, task: &Task, stats: &mut Stats) -> Result<BigUint> {
         let puzzle = task.puzzle()?;
-        let tally = match edge(puzzle.problem)? {
-            Some(edge) => stats.set_up(|| setup(task, puzzle).board(edge)).count(stats),
-            None => setup(task, puzzle).shen().count(stats),
-        };
+        let tally = with_search!(task, puzzle, stats, |search| search.count(stats));
         stats.nodes = Some(tally.nodes);
         Ok(tally.solutions.into())
+    }
+
+    fn solve(&self, task: &Task, stats: &mut Stats) -> Result<Verdict> {
+        let puzzle = task.puzzle()?;
+        let (cells, nodes) = with_search!(task, puzzle, stats, |search| search.solve(task.settings.seed));
+        stats.nodes = Some(nodes);
+        Ok(cells.map_or(Verdict::Unsat, |cells| Verdict::Sat(solution(puzzle, &cells))))
     }
 }

@@ -1,6 +1,6 @@
 //! Counting and listing the solutions of a game, over threads and parts.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::game::{Cell, Game};
 use super::levels::Levels;
@@ -71,7 +71,12 @@ impl<G: Game> Search<G> {
     }
 
     /// Counts the completions of these positions. The count is complete unless it reaches `limit`.
-    fn count_below(&self, levels: &mut Levels, positions: impl Iterator<Item = G::Position>, limit: Tally) -> Tally {
+    pub fn count_below(
+        &self,
+        levels: &mut Levels,
+        positions: impl Iterator<Item = G::Position>,
+        limit: Tally,
+    ) -> Tally {
         let (mut tally, mut too_wide) = (Tally::default(), Vec::new());
         for position in positions {
             tally.nodes += 1;
@@ -90,9 +95,22 @@ impl<G: Game> Search<G> {
         tally
     }
 
-    fn children(&self, position: G::Position) -> impl Iterator<Item = G::Position> {
+    pub fn children(&self, position: G::Position) -> impl Iterator<Item = G::Position> {
         let mut branch = self.game.branch(&position);
         std::iter::from_fn(move || Some(self.game.play(&position, branch.line, branch.pop()?)))
+    }
+
+    /// Finds a solution of the part, or None if it has none, with the nodes that it took.
+    pub fn solve(&self, seed: u64) -> (Option<Vec<Cell>>, u64) {
+        let mut nodes = 0;
+        let mut solution = (self.part.of == 1).then(|| self.probe(seed, &mut nodes)).flatten();
+        if solution.is_none() {
+            nodes += self.list(|cells| {
+                solution = Some(cells.to_vec());
+                Break(())
+            });
+        }
+        (solution, nodes)
     }
 
     /// Shows `visit` each solution of the part until it breaks. Returns the nodes up to there.

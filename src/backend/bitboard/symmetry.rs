@@ -58,9 +58,14 @@ const SQUARE: [[[i32; 3]; 2]; 8] = [
     [[0, -1, -1], [-1, 0, -1]],
 ];
 
+/// A seed with this many queens is final, even if it is symmetric. Few are, and following them to the end would list
+/// every symmetric solution.
+const ENOUGH_QUEENS: usize = 4;
+
 /// The seeds for a starting position, under those symmetries that leave its free cells in place.
 pub(super) fn seeds(board: &Board, start: &Position) -> Vec<Seed<Position>> {
-    let mut sower = Sower { board, seeds: Vec::new() };
+    let mut sower =
+        Sower { board, fewest_moves: board.moves_left(start).saturating_sub(ENOUGH_QUEENS), seeds: Vec::new() };
     let side = board.side;
     if board.edge == Edge::Wraps && side > 3 && board.start(&[], &[]) == Some(*start) {
         sower.sow_torus(start);
@@ -99,13 +104,14 @@ impl Line {
 
 struct Sower<'a> {
     board: &'a Board,
+    fewest_moves: usize,
     seeds: Vec<Seed<Position>>,
 }
 
 impl Sower<'_> {
     /// Adds seeds for the completions of `position`, which `group` permutes, and their `images`.
     fn sow(&mut self, position: &Position, group: &[Motion], images: &[Motion]) {
-        if group.len() == 1 || self.board.moves_left(position) < 2 {
+        if group.len() == 1 || self.board.moves_left(position) <= self.fewest_moves.max(1) {
             return self.seeds.push(Seed { position: *position, images: images.to_vec() });
         }
         let branch = self.board.branch(position);

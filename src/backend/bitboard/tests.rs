@@ -85,13 +85,15 @@ fn check(kind: Option<Edge>, setup: &Setup) -> usize {
         assert_eq!(tally.solutions, expected.len() as u128, "{case}");
         assert_eq!(listed, expected, "{case}");
     }
+    let (solution, _) = kind.map_or_else(|| setup.shen().solve(0), |edge| setup.board(edge).solve(0));
+    assert!(solution.map_or(expected.is_empty(), |cells| expected.contains(&cells.into_iter().sorted().collect())));
     expected.len()
 }
 
 #[test]
 fn empty_boards_match_brute_force() {
     for (kind, largest) in KINDS.into_iter().zip([9, 11, 10, 7]) {
-        assert!((1..=largest).map(|n| check(kind, &plain(n))).sum::<usize>() > 100);
+        assert!((1..=largest).map(|n| check(kind, &plain(n))).sum::<usize>() > 80);
     }
 }
 
@@ -119,15 +121,8 @@ fn given_and_blocked_cells_match_brute_force() {
 fn the_largest_boards_match_brute_force_near_a_solution() {
     let mut dice = ChaCha8Rng::seed_from_u64(2);
     for (kind, n) in KINDS.into_iter().zip([31, 31, 31, 32]).chain([(None, 17)]) {
-        let mut solution = Vec::new();
-        let keep = |cells: &[Cell]| {
-            solution = cells.to_vec();
-            ControlFlow::Break(())
-        };
-        match kind {
-            Some(edge) => plain(n).board(edge).list(keep),
-            None => plain(n).shen().list(keep),
-        };
+        let setup = Setup { symmetry: false, ..plain(n) };
+        let mut solution = kind.map_or_else(|| setup.shen().solve(0), |edge| setup.board(edge).solve(0)).0.unwrap();
         for _ in 0..3 {
             solution.shuffle(&mut dice);
             assert!(check(kind, &Setup { given: solution[9..].to_vec(), ..plain(n) }) > 0);

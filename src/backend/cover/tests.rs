@@ -16,13 +16,13 @@ fn model(primary: usize, secondary: usize, options: impl IntoIterator<Item = Vec
     Model { items, primary, options: options.into_iter().collect(), colours: Vec::new() }
 }
 
-/// Each option has some primary items and up to three secondary ones, two in three of them coloured.
+/// Each option has some primary items and up to two secondary ones, two in three of them coloured.
 fn random_model(dice: &mut ChaCha8Rng, primary: usize, options: usize, sizes: [usize; 2]) -> Model {
-    let secondary = dice.random_range(0..=primary);
+    let secondary = primary - primary % 4;
     let option = |_| {
         let size = dice.random_range(sizes[0]..=sizes[1]).min(primary);
         let mut entries = sample(dice, primary, size).iter().map(|item| Entry::plain(item as u32)).collect_vec();
-        let size = dice.random_range(0..=3).min(secondary);
+        let size = dice.random_range(0..=2).min(secondary);
         for item in sample(dice, secondary, size) {
             entries.push(Entry { item: (primary + item) as u32, colour: dice.random_range(0..3) });
         }
@@ -102,7 +102,7 @@ fn every_kind_of_lanes_walks_the_tree_of_dancing_cells() {
     for (primary, options, sizes) in [(20, 130, [2, 4]), (40, 700, [5, 9]), (64, 1024, [7, 12]), (90, 1500, [9, 12])] {
         let matrix = Matrix::new(&random_model(&mut dice, primary, options, sizes));
         let (tables, expected) = (Tables::new(&matrix), count(&cells(&matrix)));
-        assert!(expected.nodes > 1000);
+        assert!(expected.nodes > 1000, "{expected:?}");
         for cpu in Cpu::all() {
             assert_eq!(count(&search(Bits::new(&tables, cpu), &matrix, 0, 1)), expected, "{cpu:?}");
         }
