@@ -1,15 +1,24 @@
 //! The back ends, behind one trait.
 
+mod bitboard;
 mod construct;
+mod cover;
+mod crew;
 mod dlx;
+#[cfg(test)]
+mod example;
+mod lanes;
+pub(crate) mod local;
 mod registry;
 mod sat;
+mod slater_induction;
 
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-pub(crate) use registry::{AUTO, check_name, choose, names, reads_cnf, split_id, subproblems, version};
+pub use registry::names;
+pub(crate) use registry::{AUTO, check_name, choose, reads_cnf, split_id, subproblems, version};
 pub(crate) use sat::solver_words;
 
 use crate::error::{Error, Result};

@@ -2,16 +2,20 @@
 
 mod console;
 mod count;
+mod draw;
 mod encode;
 mod estimate;
+mod exile;
 mod list;
 mod merge;
 mod options;
 mod probe;
 mod single;
+mod slater;
 mod solve;
 mod sweep;
 mod verify;
+mod verify_proofs;
 
 use std::process::ExitCode;
 
@@ -43,6 +47,10 @@ enum Command {
     Sweep(Box<sweep::Args>),
     Merge(merge::Args),
     Estimate(estimate::Args),
+    Draw(draw::Args),
+    Exile(exile::Args),
+    #[command(subcommand)]
+    Slater(slater::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(klarner completions bash)")]
     Completions {
@@ -77,6 +85,9 @@ fn run(command: Command) -> Result<Exit> {
         Command::Sweep(args) => sweep::run(*args),
         Command::Merge(args) => merge::run(args),
         Command::Estimate(args) => estimate::run(args),
+        Command::Draw(args) => draw::run(args),
+        Command::Exile(args) => exile::run(args),
+        Command::Slater(args) => slater::run(args),
         Command::Completions { shell } => completions(shell),
         Command::Worker => match worker::serve()? {},
     }

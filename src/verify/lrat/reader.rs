@@ -90,10 +90,7 @@ impl<'a> Reader<'a> {
         let Some(tag) = self.peek()? else {
             return Ok(None);
         };
-        self.place = Place::Binary {
-            step: self.steps,
-            byte: self.consumed + self.position as u64,
-        };
+        self.place = Place::Binary { step: self.steps, byte: self.consumed + self.position as u64 };
         self.position += 1;
         match tag {
             b'a' => addition(self.binary_number()?).map(Some),
@@ -243,7 +240,7 @@ fn signed(negative: bool, magnitude: i64) -> Result<i64, Fault> {
 fn addition(id: i64) -> Result<StepKind, Fault> {
     match id {
         1.. => Ok(StepKind::Add(id.unsigned_abs())),
-        _ => Err(Fault::Malformed("a clause id must be positive")),
+        _ => Err(Fault::Malformed("a clause id must be positive (is this DRAT?)")),
     }
 }
 

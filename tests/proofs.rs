@@ -1,0 +1,128 @@
+//! Writing and checking refutations, through the command line.
+
+mod support;
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use assert_cmd::assert::Assert;
+use itertools::{Itertools, iproduct};
+use predicates::str::contains;
+use sha2::{Digest, Sha256};
+use support::Folder;
+
+const SOLVERS: &[&str] = if cfg!(feature = "cadical") { &["varisat", "cadical"] } else { &["varisat"] };
+
+/// A folder with `f.cnf` and its refutation `p.lrat`.
+fn with_proof(instance: &str, solver: &str, format: &str) -> Folder {
+    let folder = Folder::new();
+    folder.run(&format!("encode {instance} -o f.cnf")).success();
+    folder.run(&format!("solve {instance} --backend {solver} --proof p.lrat --proof-format {format}")).code(20);
+    folder
+}
+
+fn check(folder: &Folder, proof: impl AsRef<[u8]>) -> Assert {
+    folder.write("other.lrat", proof).run("verify proof f.cnf other.lrat")
+}
+
+#[test]
+fn each_solver_refutes_the_cnf_that_encode_writes_with_the_same_options() {
+    let instances = [
+        "reflecting 2",
+        "slater 6",
+        "latin3d-toroidal 2",
+        "latin3d 7",
+        "latin3d 7 --implied on --symmetry on",
+        "latin3d 6 --amo sequential",
+        "toroidal 8 --amo commander",
+        "reflecting 6 --amo product",
+    ];
+    for (instance, solver, format) in iproduct!(instances, SOLVERS, ["lrat", "lrat-binary"]) {
+        let folder = with_proof(instance, solver, format);
+        let case = format!("{instance}, {solver}, {format}");
+        folder
+            .run("verify proof f.cnf p.lrat")
+            .append_context("case", case)
+            .success()
+            .stdout(contains("unsatisfiable"));
+    }
+}
+
+#[test]
+fn a_solvers_proof_fails_when_it_is_cut_short() {
+    for (solver, format) in iproduct!(SOLVERS, ["lrat", "lrat-binary"]) {
+        let folder = with_proof("latin3d 6", solver, format);
+        let proof = fs::read(folder.path("p.lrat")).unwrap();
+        for length in [0, proof.len() / 3, proof.len() / 2, proof.len() - 2] {
+            let place = if format == "lrat" || length == 0 { "other.lrat: line " } else { "other.lrat: step " };
+            check(&folder, &proof[..length]).code(1).stdout("").stderr(contains(place));
+        }
+    }
+}
+
+#[test]
+fn a_wrong_hint_fails_on_its_own_line() {
+    for solver in SOLVERS {
+        let folder = with_proof("latin3d 6", solver, "lrat");
+        let proof = folder.read("p.lrat");
+        let lemmas = proof.lines().positions(|line| !line.contains('d')).collect_vec();
+        for &index in lemmas.iter().step_by(lemmas.len() / 8) {
+            let mut lines = proof.lines().map(str::to_owned).collect_vec();
+            let mut words = lines[index].split_whitespace().collect_vec();
+            // The last hint is the conflict. Clause 1 is a line of six cells, and here it is never that.
+            let last_hint = words.len() - 2;
+            words[last_hint] = if words[last_hint] == "1" { "2" } else { "1" };
+            lines[index] = words.join(" ");
+            check(&folder, lines.join("\n")).code(1).stderr(contains(format!("line {}: clause", index + 1)));
+        }
+    }
+}
+
+#[test]
+fn a_proof_refutes_no_satisfiable_formula() {
+    let folder = with_proof("reflecting 6", "varisat", "lrat");
+    folder.run("encode queens 6 -o queens.cnf").success();
+    folder.run("verify proof queens.cnf p.lrat").code(1);
+}
+
+#[test]
+fn a_proof_saved_as_utf_16_passes_and_drat_or_gzip_is_named() {
+    let folder = with_proof("reflecting 6", "varisat", "lrat");
+    let text = format!("\u{feff}{}", folder.read("p.lrat").replace('\n', "\r\n"));
+    check(&folder, text.encode_utf16().flat_map(u16::to_le_bytes).collect_vec()).success();
+    check(&folder, [0x1f, 0x8b, 8, 0]).code(1).stderr(contains("compressed"));
+    for solver in SOLVERS {
+        with_proof("latin3d 6", solver, "drat").run("verify proof f.cnf p.lrat").code(1).stderr(contains("DRAT"));
+    }
+}
+
+#[test]
+fn verify_encoding_accepts_only_clauses_that_the_named_problem_implies() {
+    let folder = Folder::new();
+    folder.run("encode reflecting 6 -o f.cnf").success();
+    folder.run("verify encoding reflecting 6 f.cnf").success().stdout(contains("12 lines that must hold a queen"));
+    folder.run("verify encoding queens 6 f.cnf").code(1).stderr(contains("do not attack each other"));
+    folder.run("verify encoding reflecting 7 f.cnf").code(1).stderr(contains("has 49 cells"));
+}
+
+#[test]
+fn the_recorded_refutations_are_of_todays_encodings_and_those_pass_verify_encoding() {
+    let folder = Folder::new();
+    let rows = folder.write("ledger.csv", include_str!("../results/refutations/ledger.csv")).rows("ledger.csv");
+    let mut refuted = BTreeSet::new();
+    for row in rows.iter().filter(|row| row["evidence"] == "lrat").unique_by(|row| &row["cnf_sha256"]) {
+        let instance = format!("{} {}", row["problem"], row["n"]);
+        folder.run(&format!("encode {instance} --implied {} -o f.cnf", row["implied"])).success();
+        assert_eq!(
+            format!("{:02x}", Sha256::digest(folder.read("f.cnf")).iter().format("")),
+            row["cnf_sha256"],
+            "{instance}"
+        );
+        folder.run(&format!("verify encoding {instance} f.cnf")).success();
+        refuted.insert(instance);
+    }
+    let cubes = (2..=10).chain([12]).map(|n| format!("latin3d {n}"));
+    for instance in cubes.chain([2, 3, 6].map(|n| format!("reflecting {n}"))) {
+        assert!(refuted.contains(&instance), "{instance}");
+    }
+}
