@@ -163,3 +163,38 @@ fn a_matrix_without_primary_items_has_the_empty_cover() {
     assert_eq!(list(&search(Bits::new(&tables, Cpu::best()), &matrix, 0, 1)), [[0; 0]]);
     assert_eq!(cells(&matrix).solve(0).0, Some(Vec::new()));
 }
+
+#[test]
+fn a_walk_that_is_resumed_at_every_node_misses_none() {
+    let matrix = Matrix::new(&random_model(&mut ChaCha8Rng::seed_from_u64(5), 12, 45, [1, 3]));
+    let (mut steady, mut resumed) = (cells(&matrix).walk(), cells(&matrix).walk());
+    let advance = |walk: &mut walk::Walk<Cells>| {
+        if let Some(item) = state::State::best_item(&mut walk.state, None) {
+            walk.fork(item, None);
+        }
+        walk.step().then(|| walk.path().to_vec())
+    };
+    let paths = std::iter::from_fn(|| advance(&mut steady)).collect_vec();
+    assert!(paths.len() > 100);
+    for (index, path) in paths.iter().enumerate() {
+        resumed.resume(path, 0);
+        assert_eq!(advance(&mut resumed).as_ref(), paths.get(index + 1));
+    }
+}
+
+#[test]
+fn a_cover_hidden_in_a_large_tree_is_found_by_the_whole_and_by_its_part() {
+    let mut dice = ChaCha8Rng::seed_from_u64(6);
+    for seed in 0..3 {
+        let mut model = random_model(&mut dice, 60, 700, [5, 8]);
+        for items in sample(&mut dice, 60, 60).into_vec().chunks(6) {
+            model.options.push(items.iter().map(|&item| Entry::plain(item as u32)));
+        }
+        let matrix = Matrix::new(&model);
+        let tables = Tables::new(&matrix);
+        for (index, of) in [(0, 1), (0, 2), (1, 2)] {
+            let search = search(Bits::new(&tables, Cpu::best()), &matrix, index, of);
+            assert_eq!(search.solve(seed).0.is_some(), of == 1 || count(&search).solutions > 0);
+        }
+    }
+}
