@@ -8,6 +8,8 @@ use std::fs;
 use assert_cmd::assert::Assert;
 use itertools::{Itertools, iproduct};
 use predicates::str::contains;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 use support::Folder;
 
@@ -45,6 +47,42 @@ fn each_solver_refutes_the_cnf_that_encode_writes_with_the_same_options() {
             .append_context("case", case)
             .success()
             .stdout(contains("unsatisfiable"));
+    }
+}
+
+/// Units, repeats, tautologies and empty clauses make a solver derive things before it has read the whole formula.
+#[test]
+fn each_solver_certifies_untidy_formulas() {
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let folder = Folder::new();
+    for number in 1..=120 {
+        let variables = rng.random_range(1..=5);
+        let mut clause = || {
+            let length = if rng.random_ratio(1, 100) { 0 } else { rng.random_range(1..=4) };
+            let literals = (0..length).map(|_| rng.random_range(1..=variables) * [1, -1][rng.random_range(0..2)]);
+            literals.chain([0]).join(" ")
+        };
+        folder.write(
+            &format!("{number}.cnf"),
+            format!("p cnf {variables} 16\n{}\n", (0..16).map(|_| clause()).join("\n")),
+        );
+    }
+    folder
+        .run(&format!("sweep --files {{n}}.cnf --n 1..120 --backend {} --certify --out runs.csv", SOLVERS.join(",")))
+        .success();
+    let evidence = folder.column("runs.csv", "evidence").into_iter().counts();
+    assert_eq!(evidence["lrat"] + evidence["witness"], 120 * SOLVERS.len());
+    assert!(evidence["lrat"] > evidence["witness"], "{evidence:?}");
+}
+
+#[test]
+fn a_proof_covers_given_queens_and_blocked_cells() {
+    for (cells, solver) in iproduct!(["--given", "--blocked"], SOLVERS) {
+        let folder = Folder::new();
+        folder.write("cells.txt", "1 2\n1 3\n");
+        folder.run(&format!("encode queens 4 {cells} cells.txt -o f.cnf")).success();
+        folder.run(&format!("solve queens 4 {cells} cells.txt --backend {solver} --proof p.lrat")).code(20);
+        folder.run("verify proof f.cnf p.lrat").success();
     }
 }
 

@@ -9,6 +9,7 @@ mod dlx;
 mod example;
 mod lanes;
 pub(crate) mod local;
+mod layers;
 mod registry;
 mod sat;
 mod slater_induction;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Backend, Task, bitboard, construct, cover, dlx, local, sat};
+use super::{Backend, Task, bitboard, construct, cover, dlx, layers, local, sat};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
 use crate::settings::Mode;
@@ -13,6 +13,7 @@ pub(crate) const AUTO: &str = "auto";
 fn built_in() -> Vec<Arc<dyn Backend>> {
     vec![
         Arc::new(construct::Construct),
+        Arc::new(layers::Layers),
         Arc::new(local::Local),
         Arc::new(bitboard::Bitboard),
         Arc::new(cover::Cover),

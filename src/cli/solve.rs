@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::console::{Exit, print, print_to, warn, write_json};
 use super::options::{InstanceArgs, SearchArgs};
 use super::single;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::solution::Shown;
 use crate::outcome::Status;
 use crate::run::protocol::Request;
@@ -44,6 +44,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
+    if args.proof.as_deref().is_some_and(|path| path == "-" || path == "/dev/stdout") {
+        return Err(Error::usage("standard output holds the answer, so --proof needs a file"));
+    }
     let proof = args.proof.map(|path| ProofFile { path, format: args.proof_format });
     let settings = Settings { proof, certify: args.certify, part: args.part, ..args.search.settings()? };
     let (source, instance) = args.instance.open()?;

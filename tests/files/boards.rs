@@ -61,7 +61,7 @@ fn klarners_square_counts_from_zero_and_proves_it() {
     let folder = Folder::new();
     folder.run_with_input("verify board latin3d -", square(0)).code(0).stderr(contains("counting from 0"));
     folder.write("spoilt.csv", square(1)).refuses("verify board latin3d spoilt.csv", 1, "--base 0");
-    folder.refuses("verify board latin3d spoilt.csv --base 0", 1, "(11, 11, 8) share a line");
+    folder.refuses("verify board latin3d spoilt.csv --base 0", 1, "(11, 9, 5) and (11, 11, 5) share a line");
 }
 
 #[test]

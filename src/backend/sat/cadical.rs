@@ -3,6 +3,7 @@
 use cadical_sys::{CaDiCal, Status};
 
 use super::{Reply, Session, Solver};
+use crate::cnf::Cnf;
 use crate::error::{Error, InFile, Result};
 use crate::settings::{ProofFile, ProofFormat, Settings};
 
@@ -44,7 +45,16 @@ fn start_proof(solver: &mut CaDiCal, proof: &ProofFile) -> Result<()> {
     started.then_some(()).ok_or_else(|| Error::failed(format!("CaDiCaL cannot write to {}", proof.path.display())))
 }
 
-pub(super) fn run(settings: &Settings, variables: u32, session: &mut Session) -> Result<()> {
+/// CaDiCaL derives clauses while it is still being given the formula. In LRAT they would take the ids of later input
+/// clauses, unless those are reserved. Only its parser reserves them, so it is shown a header with no clauses.
+fn reserve_ids(solver: &mut CaDiCal, cnf: &Cnf) -> Result<()> {
+    const ALLOW_MISSING_CLAUSES: i32 = 0;
+    let header = tempfile::NamedTempFile::new()?;
+    std::fs::write(&header, format!("p cnf {} {}\n", cnf.variables, cnf.clauses.len()))?;
+    solver.read_dimacs2(&header.path().to_string_lossy(), &mut 0, ALLOW_MISSING_CLAUSES).map_err(Error::failed)
+}
+
+pub(super) fn run(settings: &Settings, cnf: &Cnf, session: &mut Session) -> Result<()> {
     let mut solver = CaDiCal::new();
     if settings.seed != 0 {
         solver.set("seed", (settings.seed % MAX_SEED) as i32);
@@ -54,9 +64,10 @@ pub(super) fn run(settings: &Settings, variables: u32, session: &mut Session) ->
     }
     if let Some(proof) = &settings.proof {
         start_proof(&mut solver, proof)?;
+        reserve_ids(&mut solver, cnf)?;
     }
-    solver.resize(variables as i32);
-    let mut cadical = Cadical { solver, variables };
+    solver.resize(cnf.variables as i32);
+    let mut cadical = Cadical { solver, variables: cnf.variables };
     session(&mut cadical)?;
     if settings.proof.is_some() {
         cadical.solver.close_proof_trace(false);

@@ -14,6 +14,7 @@ use num_bigint::BigUint;
 use self::formula::Formula;
 pub(crate) use self::outside::solver_words;
 use super::{Backend, Task, Verdict, Visit};
+use crate::cnf::Cnf;
 use crate::encode::clause_estimate;
 use crate::error::{Error, Result};
 use crate::model::Size;
@@ -43,7 +44,7 @@ trait Solver {
 type Session<'a> = dyn FnMut(&mut dyn Solver) -> Result<()> + 'a;
 
 enum Engine {
-    Linked { run: fn(&Settings, u32, &mut Session) -> Result<()>, version: fn() -> String },
+    Linked { run: fn(&Settings, &Cnf, &mut Session) -> Result<()>, version: fn() -> String },
     Command(Vec<String>),
 }
 
@@ -98,7 +99,7 @@ impl Sat {
             Ok(())
         };
         match &self.engine {
-            Engine::Linked { run, .. } => run(task.settings, formula.cnf.variables, &mut session)?,
+            Engine::Linked { run, .. } => run(task.settings, &formula.cnf, &mut session)?,
             Engine::Command(words) => session(&mut outside::Outside::new(words, task.settings, formula.cnf.variables))?,
         }
         Ok(held_out)

@@ -2,10 +2,12 @@
 
 use std::fs::File;
 
+use ::varisat::checker::{CheckedProofStep, CheckerData, ProofProcessor};
 use ::varisat::{ExtendFormula, Lit};
 use varisat_lrat::WriteLrat;
 
 use super::{Reply, Session, Solver};
+use crate::cnf::Cnf;
 use crate::error::{Error, InFile, Result};
 use crate::settings::{ProofFormat, Settings};
 
@@ -38,7 +40,25 @@ impl Solver for ::varisat::Solver<'_> {
     }
 }
 
-pub(super) fn run(settings: &Settings, _variables: u32, session: &mut Session) -> Result<()> {
+/// varisat ignores the rest of a formula once two units conflict, and gives the empty clause the next input clause's id.
+struct Renumbered<'a> {
+    writer: WriteLrat<'a>,
+    input_clauses: u64,
+}
+
+impl ProofProcessor for Renumbered<'_> {
+    fn process_step(&mut self, step: &CheckedProofStep, data: CheckerData) -> anyhow::Result<()> {
+        match *step {
+            CheckedProofStep::AtClause { id, redundant, clause: clause @ [], propagations } => {
+                let id = id.max(self.input_clauses);
+                self.writer.process_step(&CheckedProofStep::AtClause { id, redundant, clause, propagations }, data)
+            }
+            _ => self.writer.process_step(step, data),
+        }
+    }
+}
+
+pub(super) fn run(settings: &Settings, cnf: &Cnf, session: &mut Session) -> Result<()> {
     let Some(proof) = &settings.proof else { return session(&mut ::varisat::Solver::new()) };
     let file = File::create(&proof.path).in_file(&proof.path)?;
     if proof.format == ProofFormat::Drat {
@@ -47,11 +67,12 @@ pub(super) fn run(settings: &Settings, _variables: u32, session: &mut Session) -
         session(&mut solver)?;
         return solver.close_proof().map_err(broke);
     }
-    let mut writer = WriteLrat::new(file, proof.format == ProofFormat::LratBinary);
+    let writer = WriteLrat::new(file, proof.format == ProofFormat::LratBinary);
+    let mut lrat = Renumbered { writer, input_clauses: cnf.clauses.len() as u64 };
     let mut solver = ::varisat::Solver::new();
-    solver.add_proof_processor(&mut writer);
+    solver.add_proof_processor(&mut lrat);
     session(&mut solver)?;
     solver.close_proof().map_err(broke)?;
     drop(solver);
-    writer.flush().map_err(broke)
+    lrat.writer.flush().map_err(broke)
 }
