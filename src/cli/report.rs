@@ -1,0 +1,46 @@
+//! `klarner report`.
+
+use std::path::PathBuf;
+
+use super::compare::{Scoring, judge};
+use super::console::{Exit, print_line, warn_all};
+use crate::error::Result;
+use crate::report::{self, Ledgers, Report, Versus};
+
+/// Make tables, b-files, plots and an HTML page from ledgers, without solving anything
+///
+/// Each count is marked as matching the known term, differing from it, or new. A difference is a failure.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  klarner report runs.csv --out paper\n  \
+                        klarner report shard-*.csv --out tables --no-timings\n  \
+                        klarner report runs.csv --out paper --png --versus cadical/pairwise,dlx")]
+pub(super) struct Args {
+    /// The ledgers to read
+    #[arg(required = true, value_name = "CSV")]
+    ledgers: Vec<PathBuf>,
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR")]
+    out: PathBuf,
+    /// Write the answers alone, with no scores or plots
+    #[arg(long, conflicts_with_all = ["png", "versus", "Scoring"])]
+    no_timings: bool,
+    /// Write each plot as PNG too, which pdfLaTeX can include
+    #[arg(long)]
+    png: bool,
+    /// Plot these two against each other; may be repeated [default: the best against the next three back ends]
+    #[arg(long, value_name = "BACKEND[/AMO],BACKEND[/AMO]")]
+    versus: Vec<Versus>,
+    #[command(flatten)]
+    scoring: Scoring,
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let ledgers = Ledgers::read(&args.ledgers)?;
+    warn_all(&ledgers.warnings);
+    let rules = (!args.no_timings).then(|| args.scoring.into());
+    let report = Report::new(&ledgers, rules.as_ref(), &args.versus)?;
+    warn_all(&report.warnings);
+    let files = report::write(&report, &args.out, args.png, &args.ledgers)?;
+    print_line(format_args!("wrote {files} files; the page is {}", args.out.join(report::PAGE).display()))?;
+    Ok(judge(&ledgers))
+}

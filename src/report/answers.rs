@@ -1,0 +1,198 @@
+//! The existence and count tables, and the b-files.
+
+use itertools::Itertools;
+
+use super::family::{Family, Kind};
+use super::ledgers::{Finding, cube_verdict};
+use super::table::{Column, Table, cell, counted, ranges, seconds};
+use super::{Block, Section};
+use crate::format::bfile;
+use crate::known::Sequence;
+use crate::outcome::{Evidence, Status};
+use crate::run::ledger::Reason;
+use crate::settings::Mode;
+use crate::study::probe::{Verdict, prediction};
+
+/// How much of the furthest unfinished split is done.
+fn progress(finding: &Finding) -> Option<String> {
+    let furthest = finding.answer.unfinished.iter().max_by(|a, b| a.share.total_cmp(&b.share))?;
+    Some(format!("{} done", furthest.percent()))
+}
+
+/// Why there is no answer, or with `Mode::Count`, no count.
+fn why_unknown(finding: &Finding, wanted: Mode) -> String {
+    let relevant = finding.setbacks.iter().filter(|&&(mode, _)| wanted == Mode::Solve || mode == wanted);
+    let word = |&(_, reason): &(Mode, Reason)| if reason == Reason::Done { "no answer" } else { reason.name() };
+    progress(finding).unwrap_or_else(|| relevant.map(word).unique().join(", "))
+}
+
+fn meaning(evidence: Evidence) -> String {
+    let meaning = match evidence {
+        Evidence::Witness => "a verified solution",
+        Evidence::Lrat => "a checked proof",
+        Evidence::Exhaustive => "a complete search, without a certificate",
+        Evidence::Claimed => "the unchecked word of an outside solver",
+    };
+    format!("{evidence} is {meaning}")
+}
+
+fn existence_row(finding: &Finding) -> Vec<String> {
+    let answer = &finding.answer;
+    let is_settled = answer.status != Status::Unknown;
+    let verdict = cube_verdict(&finding.family, answer);
+    let note = match &finding.fault {
+        Some(_) => "differs from what is known".into(),
+        None if is_settled => answer.figures.iter().map(|(name, value)| format!("{name} {value}")).join(", "),
+        None => why_unknown(finding, Mode::Solve),
+    };
+    let mut others = finding.settled_by.iter().filter(|&backend| *backend != answer.backend && is_settled);
+    vec![
+        cell(answer.instance.n),
+        finding.label.clone(),
+        cell(verdict.and(answer.instance.n).map(prediction)),
+        answer.status.to_string(),
+        cell(verdict),
+        cell(answer.evidence),
+        answer.backend.clone(),
+        cell((answer.cpu_s > 0.0).then(|| seconds(answer.cpu_s))),
+        others.join(", "),
+        note,
+    ]
+}
+
+fn existence_table(family: &Family, findings: &[Finding]) -> Table {
+    let mut columns = vec![Column::number("n")];
+    columns.extend(["instance", "predicted", "status", "verdict", "evidence", "back end"].map(Column::text));
+    columns.extend([Column::number("CPU s"), Column::text("also found by"), Column::text("notes")]);
+    let evidence =
+        findings.iter().filter_map(|finding| finding.answer.evidence).sorted().dedup().map(meaning).join("; ");
+    let notes = [
+        cube_verdict(family, &findings[0].answer)
+            .map(|_| "The conjecture predicts a solution exactly when gcd(n, 210) = 1.".to_owned()),
+        (!evidence.is_empty()).then(|| format!("Evidence: {evidence}.")),
+    ];
+    let (name, title) = (format!("existence-{}", family.stem()), format!("Existence: {family}"));
+    Table::new(name, title, columns, findings.iter().map(existence_row).collect())
+        .with_notes(notes.into_iter().flatten())
+}
+
+fn count_row(finding: &Finding) -> Vec<String> {
+    let answer = &finding.answer;
+    let known = answer.known_term().map(|(_, term)| term);
+    let mark = match (&answer.count, known) {
+        _ if finding.fault.is_some() => "differs",
+        (None, _) => "",
+        (Some(_), Some(_)) => "matches",
+        (Some(_), None) => "new",
+    };
+    let (count, counted_by, note) = match &answer.count {
+        Some(count) => {
+            let note = if answer.evidence == Some(Evidence::Claimed) { "claimed, not checked" } else { "" };
+            (count.to_string(), finding.counted_by.join(", "), note.into())
+        }
+        None => (Status::Unknown.to_string(), String::new(), why_unknown(finding, Mode::Count)),
+    };
+    vec![cell(answer.instance.n), finding.label.clone(), count, cell(known), mark.into(), counted_by, note]
+}
+
+fn count_table(family: &Family, counts: &[&Finding]) -> Table {
+    let mut columns = vec![Column::number("n"), Column::text("instance")];
+    columns.extend(["count", "known"].map(Column::number));
+    columns.extend(["mark", "counted by", "notes"].map(Column::text));
+    let source = match family.plain_problem().and_then(|problem| Sequence::counting(problem, family.orbits)) {
+        Some(sequence) => format!("Known terms: {}. A count is new if they have none for its n.", sequence.credit),
+        None => "klarner has no known terms for this family, so every count is marked new.".into(),
+    };
+    let rows = counts.iter().map(|finding| count_row(finding)).collect();
+    Table::new(format!("counts-{}", family.stem()), format!("Counts: {family}"), columns, rows).with_notes([source])
+}
+
+/// The counts from the smallest n up to the first that is missing, unfinished or at odds with the known term.
+fn b_file(family: &Family, counts: &[&Finding]) -> Vec<Block> {
+    if family.kind == Kind::LooseFiles {
+        return Vec::new();
+    }
+    if let Some(Some(n)) = counts.iter().map(|finding| finding.answer.instance.n).duplicates().next() {
+        return vec![Block::Note(format!("There is no b-file, since n = {n} has more than one instance."))];
+    }
+    let finished = counts.iter().filter(|finding| finding.fault.is_none());
+    let terms =
+        finished.filter_map(|Finding { answer, .. }| answer.instance.n.zip(answer.count.as_ref())).collect_vec();
+    let Some(first) = counts[0].answer.instance.n.map(u64::from) else { return Vec::new() };
+    let length = terms.iter().zip(first..).take_while(|&(&(n, _), index)| u64::from(n) == index).count();
+    let mut text = Vec::new();
+    for (n, count) in &terms[..length] {
+        bfile::write_term(&mut text, n, count).expect("a vector takes any bytes");
+    }
+    let (name, gap) = (format!("b-{}", family.stem()), first + length as u64);
+    let file = (length > 0).then(|| Block::BFile { name, terms: String::from_utf8_lossy(&text).into() });
+    let note = (length < terms.len()).then(|| format!("A b-file has no gaps, so it leaves out all from n = {gap} on."));
+    file.into_iter().chain(note.map(Block::Note)).collect()
+}
+
+fn family_section(findings: &[Finding]) -> Section {
+    let family = &findings[0].family;
+    let mut blocks = Vec::new();
+    if !family.orbits {
+        blocks.push(Block::Table(existence_table(family, findings)));
+    }
+    if family.orbits || findings.iter().any(|finding| finding.was_counted) {
+        // A refutation is a count of 0, even if no run set out to count.
+        let is_listed = |finding: &&Finding| family.orbits || finding.was_counted || finding.answer.count.is_some();
+        let counts = findings.iter().filter(is_listed).collect_vec();
+        blocks.push(Block::Table(count_table(family, &counts)));
+        blocks.extend(b_file(family, &counts));
+    }
+    Section { title: family.to_string(), blocks }
+}
+
+/// The sizes of these findings, each unfinished split with its share. Where n names no instance, their number.
+fn sizes(chosen: Vec<&Finding>, n_names_instance: bool, shows_progress: bool) -> String {
+    let share = |finding: &Finding| progress(finding).filter(|_| shows_progress);
+    let (under_way, rest): (Vec<&Finding>, Vec<&Finding>) =
+        chosen.into_iter().partition(|found| share(found).is_some());
+    let mut pieces = match rest.len() {
+        _ if n_names_instance => ranges(rest.iter().filter_map(|finding| finding.answer.instance.n)),
+        0 => Vec::new(),
+        count => vec![counted(count, "instance")],
+    };
+    for finding in under_way {
+        let name = if n_names_instance { cell(finding.answer.instance.n) } else { finding.answer.instance.to_string() };
+        pieces.push(format!("{name} ({})", cell(share(finding))));
+    }
+    pieces.join(", ")
+}
+
+fn summary_row(findings: &[Finding]) -> Vec<String> {
+    let all_sizes = || findings.iter().map(|finding| finding.answer.instance.n);
+    let n_names_instance = all_sizes().all(|n| n.is_some()) && all_sizes().all_unique();
+    let those = |shows_progress: bool, test: &dyn Fn(&Finding) -> bool| {
+        sizes(findings.iter().filter(|finding| test(finding)).collect(), n_names_instance, shows_progress)
+    };
+    let has_counts = findings.iter().any(|finding| finding.was_counted);
+    vec![
+        findings[0].family.to_string(),
+        those(false, &|finding| finding.answer.status == Status::Sat),
+        those(false, &|finding| finding.answer.status == Status::Unsat),
+        those(true, &|finding| finding.answer.status == Status::Unknown),
+        those(false, &|finding| has_counts && finding.answer.count.is_some()),
+        those(true, &|finding| finding.was_counted && finding.answer.count.is_none()),
+    ]
+}
+
+fn alarm(finding: &Finding) -> Option<String> {
+    match &finding.fault {
+        Some((what, _)) => Some(format!("Failure: {what}.")),
+        None => (cube_verdict(&finding.family, &finding.answer) == Some(Verdict::Counterexample))
+            .then(|| format!("Counterexample: {} has a solution, against the conjecture.", finding.answer.instance)),
+    }
+}
+
+/// A summary, and then one section for each family.
+pub(super) fn sections(findings: &[Finding]) -> Vec<Section> {
+    let families = || findings.chunk_by(|a, b| a.family == b.family);
+    let columns = ["problem", "sat", "unsat", "unknown", "counted", "count unknown"].map(Column::text).into();
+    let table = Table::new("summary", "The sizes n, by their answer", columns, families().map(summary_row).collect());
+    let blocks = findings.iter().filter_map(alarm).map(Block::Alarm).chain([Block::Table(table)]).collect();
+    [Section { title: "Summary".into(), blocks }].into_iter().chain(families().map(family_section)).collect()
+}

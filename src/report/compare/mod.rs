@@ -1,0 +1,250 @@
+//! Sets back ends against each other, on the whole instances that all of them ran.
+
+mod entrant;
+mod limit;
+mod score;
+mod tables;
+mod timing;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+pub(super) use self::entrant::Entrant;
+use self::entrant::Options;
+pub(super) use self::score::Score;
+pub(super) use self::timing::Timing;
+use super::family::{Family, instance_label};
+use super::ledgers::{Ledgers, Setup};
+use super::table::counted;
+use crate::digest;
+use crate::error::{Error, Result};
+use crate::names::named_enum;
+use crate::run::ledger::{InstanceId, Reason, Row};
+use crate::settings::Mode;
+
+named_enum! {
+    /// Which time is scored.
+    pub(crate) enum Clock as "clock" {
+        Wall = "wall",
+        Cpu = "cpu",
+    }
+}
+
+named_enum! {
+    /// What becomes of runs from different builds or machines.
+    pub(crate) enum Mixed as "way to mix" {
+        /// Each has comparisons of its own.
+        Apart = "apart",
+        /// They count as repetitions of each other.
+        Pool = "pool",
+        /// They stand side by side in one comparison.
+        Rivals = "rivals",
+    }
+}
+
+impl Clock {
+    fn read(self, row: &Row) -> Option<f64> {
+        if self == Self::Wall { row.wall_s } else { row.cpu_s }
+    }
+
+    pub(super) fn unit(self) -> &'static str {
+        if self == Self::Wall { "wall seconds" } else { "CPU seconds" }
+    }
+}
+
+pub(crate) struct Rules {
+    pub clock: Clock,
+    pub mixed: Mixed,
+    /// Scores at this limit, instead of the smallest that the runs had.
+    pub limit_s: Option<f64>,
+    pub skipped_as_timeout: bool,
+    /// If there are any, only these back ends take part.
+    pub backends: Vec<String>,
+}
+
+impl Rules {
+    /// Whether the row is a timed attempt at a whole instance.
+    fn is_attempt(&self, row: &Row) -> bool {
+        row.part.is_none()
+            && match row.reason {
+                Reason::Done | Reason::Timeout | Reason::Memout | Reason::Error => self.clock.read(row).is_some(),
+                Reason::Skipped => self.skipped_as_timeout && row.timeout_s.is_some(),
+                Reason::Unsupported | Reason::Interrupted => false,
+            }
+    }
+}
+
+/// One instance, and how those that ran it fared.
+pub(super) struct Heat {
+    pub n: Option<u32>,
+    pub label: String,
+    /// By the entrant's place in the comparison.
+    pub timings: BTreeMap<usize, Timing>,
+    /// Whether all entrants ran it.
+    pub is_shared: bool,
+}
+
+pub(crate) struct Comparison {
+    /// The stem of its files.
+    pub(super) name: String,
+    pub title: String,
+    /// `None` for a comparison across problems.
+    pub(super) family: Option<Family>,
+    pub(super) mode: Mode,
+    pub(super) clock: Clock,
+    pub(super) entrants: Vec<Entrant>,
+    pub(super) heats: Vec<Heat>,
+    /// What the shared instances are scored at.
+    pub(super) limit_s: f64,
+    /// One for each entrant, the best first. There are none if no instance is shared.
+    pub(super) scores: Vec<Score>,
+    pub(super) virtual_best: Option<Score>,
+    /// What was scored, and what was left out.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    row: &'a Row,
+    setup: &'a Setup,
+}
+
+type RowsByEntrant<'a> = BTreeMap<usize, Vec<&'a Row>>;
+
+/// The runs that meet in one comparison.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Contest<'a> {
+    /// Set where builds and machines are kept apart.
+    setup: Option<&'a Setup>,
+    mode: Mode,
+    family: Option<Family>,
+}
+
+impl Contest<'_> {
+    fn name_and_title(&self) -> (String, String) {
+        let (stem, title) = match &self.family {
+            Some(family) => (family.stem(), family.to_string()),
+            None => ("all_problems".into(), "all problems".into()),
+        };
+        let (name, title) = (format!("{stem}-{}", self.mode), format!("{} {title}", self.mode));
+        match self.setup {
+            Some(setup) => (format!("{name}-{:.8}", digest::of_bytes(setup.to_string())), format!("{title}, {setup}")),
+            None => (name, title),
+        }
+    }
+}
+
+fn omissions(runs: &[Run], attempts: &[Run], unshared: usize) -> Vec<String> {
+    let present: BTreeSet<&str> = attempts.iter().map(|run| run.row.backend.as_str()).collect();
+    let (parts, whole): (Vec<&Row>, Vec<&Row>) = runs.iter().map(|run| run.row).partition(|row| row.part.is_some());
+    let absent = whole.iter().map(|row| row.backend.as_str()).filter(|name| !present.contains(name));
+    let absent = absent.sorted().dedup().join(", ");
+    let omissions = [
+        (unshared > 0).then(|| format!("{} that not all ran", counted(unshared, "instance"))),
+        (!parts.is_empty()).then(|| format!("{} of split searches", counted(parts.len(), "part"))),
+        (!absent.is_empty()).then(|| format!("{absent}, with no timed run here")),
+    ];
+    let omissions = omissions.into_iter().flatten().join("; ");
+    (!omissions.is_empty()).then(|| format!("Left out: {omissions}.")).into_iter().collect()
+}
+
+fn provenance(attempts: &[Run], mixed: Mixed) -> String {
+    let setups: BTreeSet<&Setup> = attempts.iter().map(|run| run.setup).collect();
+    let lead = if setups.len() > 1 && mixed == Mixed::Pool { "Pooled from" } else { "Timed with" };
+    format!("{lead} {}.", setups.iter().join("; "))
+}
+
+impl Comparison {
+    /// `None` if no run is a timed attempt.
+    fn new(contest: &Contest, runs: &[Run], rules: &Rules) -> Result<Option<Self>> {
+        let attempts = runs.iter().copied().filter(|run| rules.is_attempt(run.row)).collect_vec();
+        let options = attempts.iter().map(|&run| Options::of(run, rules.mixed)).collect::<BTreeSet<_>>();
+        let options = Vec::from_iter(options);
+        if options.is_empty() {
+            return Ok(None);
+        }
+        let mut by_instance: BTreeMap<(Option<u32>, InstanceId), RowsByEntrant> = BTreeMap::new();
+        for &run in &attempts {
+            let entrant = options.partition_point(|other| *other < Options::of(run, rules.mixed));
+            by_instance.entry((run.row.n, run.row.instance())).or_default().entry(entrant).or_default().push(run.row);
+        }
+        let shared = by_instance.values().filter(|rows| rows.len() == options.len()).collect_vec();
+        let scored = shared.iter().flat_map(|rows| rows.values().flatten().copied()).collect_vec();
+        let (name, title) = contest.name_and_title();
+        let (limit_s, mut notes) = limit::choose(&scored, shared.len(), rules).map_err(|error| error.within(&title))?;
+        notes.extend(omissions(runs, &attempts, by_instance.len() - shared.len()));
+        notes.push(provenance(&attempts, rules.mixed));
+
+        let heat = |rows: &RowsByEntrant| Heat {
+            n: rows.values().flatten().find_map(|row| row.n),
+            label: rows.values().flatten().map(|row| instance_label(row)).min().unwrap_or_default(),
+            timings: rows.iter().map(|(&entrant, rows)| (entrant, Timing::of(rows, rules.clock))).collect(),
+            is_shared: rows.len() == options.len(),
+        };
+        let heats = by_instance.values().map(heat).collect_vec();
+        let (scores, virtual_best) = score::rank(&heats, options.len(), limit_s);
+        let (family, mode, entrants) = (contest.family.clone(), contest.mode, entrant::name_all(&options));
+        let clock = rules.clock;
+        Ok(Some(Self { name, title, family, mode, clock, entrants, heats, limit_s, scores, virtual_best, notes }))
+    }
+
+    pub(crate) fn is_scored(&self) -> bool {
+        !self.scores.is_empty()
+    }
+
+    pub(super) fn shared(&self) -> impl Iterator<Item = &Heat> {
+        self.heats.iter().filter(|heat| heat.is_shared)
+    }
+}
+
+/// The runs of those entrants that ran every one of several problems, if they are at least two.
+fn across_problems<'a>(problems: &[&Vec<Run<'a>>], rules: &Rules) -> Option<Vec<Run<'a>>> {
+    let entrants = |runs: &[Run<'a>]| -> BTreeSet<Options<'a>> {
+        runs.iter().filter(|run| rules.is_attempt(run.row)).map(|&run| Options::of(run, rules.mixed)).collect()
+    };
+    let everywhere = problems.iter().map(|runs| entrants(runs)).reduce(|a, b| &a & &b)?;
+    let runs = problems.iter().copied().flatten().copied();
+    let runs = runs.filter(|&run| everywhere.contains(&Options::of(run, rules.mixed)));
+    (problems.len() > 1 && everywhere.len() > 1).then(|| runs.collect())
+}
+
+fn chosen_runs<'a>(ledgers: &'a Ledgers, backends: &[String]) -> Result<Vec<Run<'a>>> {
+    let runs = || ledgers.runs.iter().flat_map(|(setup, rows)| rows.iter().map(move |row| Run { row, setup }));
+    let names = Vec::from_iter(runs().map(|run| run.row.backend.as_str()).collect::<BTreeSet<_>>());
+    match backends.iter().find(|name| !names.contains(&name.as_str())) {
+        Some(name) => Err(Error::unknown_name("back end", name, &names)),
+        None => Ok(runs().filter(|run| backends.is_empty() || backends.contains(&run.row.backend)).collect()),
+    }
+}
+
+/// One comparison for each problem and mode, and one across the problems.
+pub(crate) fn all(ledgers: &Ledgers, rules: &Rules, warnings: &mut Vec<String>) -> Result<Vec<Comparison>> {
+    let runs = chosen_runs(ledgers, &rules.backends)?;
+    let setups = runs.iter().filter(|run| rules.is_attempt(run.row)).map(|run| run.setup).unique().count();
+    let apart = setups > 1 && rules.mixed == Mixed::Apart;
+    warnings.extend(apart.then(|| {
+        format!("the runs come from {setups} builds or machines, which are compared apart; see --mixed pool or rivals")
+    }));
+    let mut contests: BTreeMap<Contest, Vec<Run>> = BTreeMap::new();
+    for run in runs {
+        let family = Some(Family::of(run.row));
+        contests
+            .entry(Contest { setup: apart.then_some(run.setup), mode: run.row.mode, family })
+            .or_default()
+            .push(run);
+    }
+    let mut comparisons = Vec::new();
+    for ((setup, mode), contests) in &contests.iter().chunk_by(|(contest, _)| (contest.setup, contest.mode)) {
+        let mut problems = Vec::new();
+        for (contest, runs) in contests {
+            let Some(comparison) = Comparison::new(contest, runs, rules)? else { continue };
+            comparisons.push(comparison);
+            problems.push(runs);
+        }
+        if let Some(runs) = across_problems(&problems, rules) {
+            comparisons.extend(Comparison::new(&Contest { setup, mode, family: None }, &runs, rules)?);
+        }
+    }
+    Ok(comparisons)
+}

@@ -1,0 +1,164 @@
+//! Reads ledgers into a form that no longer depends on the order of their rows.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use super::family::{Family, instance_label};
+use crate::error::{Error, Result};
+use crate::outcome::Status;
+use crate::problem::Shape;
+use crate::run::ledger::{self, Reason, Row};
+use crate::run::merge::each_run_once;
+use crate::run::totals::{self, Answer};
+use crate::settings::Mode;
+use crate::study::probe::{Verdict, verdict};
+
+/// The build and the machine that made a row.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Setup {
+    pub build: String,
+    pub cpu: String,
+}
+
+impl fmt::Display for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [build, cpu] = [&self.build, &self.cpu].map(|text| if text.is_empty() { "(not recorded)" } else { text });
+        write!(f, "build {build} on {cpu}")
+    }
+}
+
+/// The answer for one instance, with what its tables say beside it.
+pub(super) struct Finding {
+    pub family: Family,
+    pub label: String,
+    pub answer: Answer,
+    /// The back ends that reached the status, each on its own,
+    pub settled_by: Vec<String>,
+    /// and those that reached the count.
+    pub counted_by: Vec<String>,
+    /// Why the runs without an answer ended, for each mode.
+    pub setbacks: Vec<(Mode, Reason)>,
+    pub was_counted: bool,
+    /// How the answer contradicts what is known, and the rows that it rests on.
+    pub fault: Option<(String, String)>,
+}
+
+pub(crate) struct Ledgers {
+    pub(super) findings: Vec<Finding>,
+    /// Each run once for each setup that made it.
+    pub(super) runs: BTreeMap<Setup, Vec<Row>>,
+    pub warnings: Vec<String>,
+}
+
+fn used_backend(row: &Row) -> &str {
+    if row.backend_used.is_empty() { &row.backend } else { &row.backend_used }
+}
+
+/// What the conjecture makes of the answer, if it is about a plain cube.
+pub(super) fn cube_verdict(family: &Family, answer: &Answer) -> Option<Verdict> {
+    family.plain_problem().filter(|problem| problem.shape() == Shape::Cube)?;
+    Some(verdict(answer.instance.n?, answer.status))
+}
+
+fn fault(family: &Family, answer: &Answer, rows: &[&Row]) -> Option<(String, String)> {
+    let what = match answer.check_against_known() {
+        Err(error) => error.to_string(),
+        Ok(()) if cube_verdict(family, answer) == Some(Verdict::Contradiction) => {
+            format!("{}: the rows give no cube, but Klarner's formula gives one", answer.instance)
+        }
+        Ok(()) => return None,
+    };
+    let counts_first = rows.iter().filter(|row| row.is_answer()).sorted_by_key(|row| row.count.is_none());
+    Some((what, counts_first.take(3).map(|row| row.label()).join(", ")))
+}
+
+impl Finding {
+    fn new(answer: Answer, rows: &[&Row]) -> Result<Self> {
+        let (mut settled_by, mut counted_by) = (Vec::new(), Vec::new());
+        let by_backend = rows.iter().copied().filter(|row| row.is_answer()).into_group_map_by(|row| used_backend(row));
+        for (backend, rows) in by_backend.iter().sorted_by_key(|&(backend, _)| backend) {
+            for alone in totals::answers(rows.iter().copied())? {
+                settled_by.extend((alone.status != Status::Unknown).then(|| backend.to_string()));
+                counted_by.extend(alone.count.map(|_| backend.to_string()));
+            }
+        }
+        // Back ends that split alike can share out the parts of one search.
+        for backends in [&mut settled_by, &mut counted_by].into_iter().filter(|backends| backends.is_empty()) {
+            backends.push(by_backend.keys().sorted().join("+"));
+        }
+        let family = Family::of(rows[0]);
+        let unanswered = rows.iter().filter(|row| !row.is_answer());
+        Ok(Self {
+            label: rows.iter().map(|row| instance_label(row)).min().unwrap_or_default(),
+            setbacks: unanswered.map(|row| (row.mode, row.reason)).sorted().dedup().collect(),
+            was_counted: rows.iter().any(|row| row.mode == Mode::Count),
+            fault: fault(&family, &answer, rows),
+            family,
+            answer,
+            settled_by,
+            counted_by,
+        })
+    }
+}
+
+/// A total order, fastest first, so that of equally good answers the fastest is the one that tables quote.
+fn by_content(a: &Row, b: &Row) -> Ordering {
+    fn key(row: &Row) -> impl Ord {
+        let times = [row.cpu_s, row.wall_s].map(|seconds| seconds.map_or(u64::MAX, f64::to_bits));
+        (times, &row.problem, row.n, &row.backend, row.amo, row.part, row.seed, row.repetition, &row.instance_sha256)
+    }
+    let everything = |row: &Row| format!("{:?}", Row { origin: None, ..row.clone() });
+    key(a).cmp(&key(b)).then_with(|| everything(a).cmp(&everything(b)))
+}
+
+fn runs_by_setup(rows: Vec<Row>) -> BTreeMap<Setup, Vec<Row>> {
+    // Two versions of an outside solver make two runs, though their identity is the same.
+    let version = |row: &Row| if row.solver.is_empty() { String::new() } else { row.solver_version.clone() };
+    let source = |row: &Row| (Setup { build: row.build.clone(), cpu: row.cpu.clone() }, version(row));
+    let mut runs: BTreeMap<Setup, Vec<Row>> = BTreeMap::new();
+    for ((setup, _), mut rows) in rows.into_iter().into_group_map_by(source).into_iter().collect::<BTreeMap<_, _>>() {
+        // Of a run that was made twice, the earlier counts. Keeping the faster would flatter it.
+        rows.sort_by_cached_key(|row| row.started.clone());
+        runs.entry(setup).or_default().append(&mut each_run_once(rows));
+    }
+    runs
+}
+
+impl Ledgers {
+    /// Fails if some rows cannot all be true.
+    pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
+        let (mut rows, mut warnings) = (Vec::new(), Vec::new());
+        for path in paths.iter().unique() {
+            let mut contents = ledger::read(path)?;
+            rows.append(&mut contents.rows);
+            warnings.append(&mut contents.warnings);
+        }
+        if rows.is_empty() {
+            return Err(Error::input(format!("no rows in {}", paths.iter().map(|path| path.display()).join(", "))));
+        }
+        rows.sort_unstable_by(by_content);
+        let by_instance: HashMap<_, Vec<&Row>> = rows.iter().into_group_map_by(|row| row.instance());
+        let finding = |answer: Answer| {
+            let rows = &by_instance[&answer.instance];
+            Finding::new(answer, rows)
+        };
+        let mut findings: Vec<Finding> = totals::answers(&rows)?.into_iter().map(finding).try_collect()?;
+        findings.sort_by_cached_key(|found| (found.family.clone(), found.answer.instance.n, found.label.clone()));
+
+        let read = rows.len();
+        let runs = runs_by_setup(rows);
+        let repeats = read - runs.values().map(Vec::len).sum::<usize>();
+        warnings.extend((repeats > 0).then(|| format!("rows that repeat a run are timed once ({repeats} dropped)")));
+        Ok(Self { findings, runs, warnings })
+    }
+
+    /// One line for each answer that contradicts what is known.
+    pub(crate) fn faults(&self) -> Vec<String> {
+        let faults = self.findings.iter().filter_map(|finding| finding.fault.as_ref());
+        faults.map(|(what, rows)| format!("{what}; see {rows}")).collect()
+    }
+}

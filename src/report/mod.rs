@@ -1,0 +1,84 @@
+//! From ledgers to tables, comparisons and plots. Nothing here searches.
+//!
+//! The bytes depend on the set of rows alone: not on their order, the ledgers' paths, the date, or the build that
+//! writes the report.
+
+mod answers;
+pub(crate) mod compare;
+mod family;
+mod folder;
+mod ledgers;
+mod plot;
+pub(crate) mod render;
+mod table;
+
+use itertools::Itertools;
+
+use self::compare::{Comparison, Rules};
+pub(crate) use self::folder::{PAGE, write};
+pub(crate) use self::ledgers::Ledgers;
+pub(crate) use self::plot::Versus;
+use self::plot::{Colours, Plot};
+use self::table::{Column, Table};
+use crate::error::Result;
+
+/// One part of a section. The page shows it, and most also become files of their own.
+enum Block {
+    Table(Table),
+    /// A table that is for looking things up, so the page folds it away.
+    Appendix(Table),
+    Plot(Plot),
+    BFile {
+        name: String,
+        terms: String,
+    },
+    Note(String),
+    Alarm(String),
+}
+
+struct Section {
+    title: String,
+    blocks: Vec<Block>,
+}
+
+pub(crate) struct Report {
+    sections: Vec<Section>,
+    /// What the user should be told about the report.
+    pub warnings: Vec<String>,
+}
+
+fn provenance(ledgers: &Ledgers) -> Section {
+    let columns = vec![Column::text("build"), Column::text("machine"), Column::number("rows"), Column::number("CPU s")];
+    let rows = ledgers.runs.iter().map(|(setup, rows)| {
+        let cpu_s: f64 = rows.iter().filter_map(|row| row.cpu_s).fold(0.0, |sum, seconds| sum + seconds);
+        vec![setup.build.clone(), setup.cpu.clone(), rows.len().to_string(), table::seconds(cpu_s)]
+    });
+    let table = Table::new("builds", "Where the rows come from", columns, rows.collect());
+    Section { title: "Builds and machines".into(), blocks: vec![Block::Table(table)] }
+}
+
+fn timings(comparison: &Comparison, colours: &Colours, versus: &[Versus]) -> Section {
+    let mut blocks: Vec<Block> = match comparison.score_table() {
+        Some(table) => vec![Block::Table(table)],
+        None => comparison.notes.iter().cloned().map(Block::Note).collect(),
+    };
+    blocks.extend(plot::all(comparison, colours, versus).into_iter().map(Block::Plot));
+    blocks.extend(comparison.median_table().map(Block::Appendix));
+    Section { title: format!("Timings: {}", comparison.title), blocks }
+}
+
+impl Report {
+    /// Without `rules`, the report has the answers and no timings.
+    pub(crate) fn new(ledgers: &Ledgers, rules: Option<&Rules>, versus: &[Versus]) -> Result<Self> {
+        let mut sections = answers::sections(&ledgers.findings);
+        let mut warnings = Vec::new();
+        if let Some(rules) = rules {
+            let comparisons = compare::all(ledgers, rules, &mut warnings)?;
+            versus.iter().try_for_each(|pair| pair.check(&comparisons))?;
+            let colours = Colours::new(&comparisons);
+            sections.extend(comparisons.iter().map(|comparison| timings(comparison, &colours, versus)).collect_vec());
+        }
+        sections.push(provenance(ledgers));
+        Ok(Self { sections, warnings })
+    }
+}

@@ -1,0 +1,101 @@
+//! A table as plain text in cells. Each renderer escapes it for its own format.
+
+use itertools::Itertools;
+
+pub(crate) struct Column {
+    pub heading: &'static str,
+    pub is_number: bool,
+}
+
+impl Column {
+    pub(super) fn text(heading: &'static str) -> Self {
+        Self { heading, is_number: false }
+    }
+
+    pub(super) fn number(heading: &'static str) -> Self {
+        Self { heading, is_number: true }
+    }
+}
+
+pub(crate) struct Table {
+    /// The stem of its files.
+    pub name: String,
+    pub title: String,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<String>>,
+    pub notes: Vec<String>,
+}
+
+impl Table {
+    pub(super) fn new(name: impl ToString, title: impl ToString, columns: Vec<Column>, rows: Vec<Vec<String>>) -> Self {
+        Self { name: name.to_string(), title: title.to_string(), columns, rows, notes: Vec::new() }
+    }
+
+    pub(super) fn with_notes(self, notes: impl IntoIterator<Item = String>) -> Self {
+        Self { notes: notes.into_iter().collect(), ..self }
+    }
+
+    /// The columns that hold something, with their places. Only CSV keeps the others, since programs read it.
+    pub(super) fn filled_columns(&self) -> Vec<(usize, &Column)> {
+        self.columns
+            .iter()
+            .enumerate()
+            .filter(|&(place, _)| self.rows.iter().any(|row| !row[place].is_empty()))
+            .collect()
+    }
+}
+
+/// An empty cell for `None`.
+pub(super) fn cell(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// At least three significant digits, down to a tenth of a millisecond.
+pub(super) fn seconds(seconds: f64) -> String {
+    let decimals = [99.95, 9.995, 0.9995, 0.09995].iter().filter(|&&least| seconds < least).count();
+    format!("{seconds:.decimals$}")
+}
+
+/// "1 run", "2 runs".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Increasing sizes as `--n` takes them: `1, 4..12`.
+pub(super) fn ranges(sizes: impl IntoIterator<Item = u32>) -> Vec<String> {
+    let joined = sizes.into_iter().map(|n| (n, n)).coalesce(|left, right| {
+        if left.1.checked_add(1) == Some(right.0) { Ok((left.0, right.1)) } else { Err((left, right)) }
+    });
+    let text = |(low, high): (u32, u32)| match high - low {
+        0 => low.to_string(),
+        1 => format!("{low}, {high}"),
+        _ => format!("{low}..{high}"),
+    };
+    joined.map(text).collect()
+}
+
+/// At most `longest` characters. The middle goes, since paths and commands often differ only at their ends.
+pub(super) fn shortened(text: &str, longest: usize) -> String {
+    let length = text.chars().count();
+    if length <= longest {
+        return text.into();
+    }
+    let kept = (longest - 3) / 2;
+    text.chars().take(kept).chain("...".chars()).chain(text.chars().skip(length - kept)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seconds_keep_three_digits_across_a_rounding_carry() {
+        let shown = [12345.6, 99.96, 9.9961, 1.234, 0.99996, 0.01234, 0.0].map(seconds);
+        assert_eq!(shown, ["12346", "100", "10.0", "1.23", "1.00", "0.0123", "0.0000"]);
+    }
+
+    #[test]
+    fn a_range_never_spans_a_gap() {
+        assert_eq!(ranges([1, 4, 5, 7, 8, 9, 11, u32::MAX]).join(", "), "1, 4, 5, 7..9, 11, 4294967295");
+    }
+}
