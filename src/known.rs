@@ -3,16 +3,28 @@
 use crate::format::bfile;
 use crate::problem::Problem;
 
-/// A sequence of the OEIS (OEIS Foundation, CC BY-SA 4.0).
+/// Published counts: a sequence of the OEIS (OEIS Foundation, CC BY-SA 4.0), or those of the cube.
 #[derive(Clone, Copy)]
 pub(crate) struct Sequence {
     pub id: &'static str,
+    /// Whom a table should credit.
+    pub credit: &'static str,
     terms: &'static str,
 }
 
+const CUBES: Sequence = Sequence {
+    id: "the literature",
+    credit: "Allison, Yee and McGaughey (1988) up to n = 14, and Pearson for 15 and 16",
+    terms: include_str!("../data/latin3d.txt"),
+};
+
 macro_rules! sequence {
     ($id:literal) => {
-        Some(Sequence { id: $id, terms: include_str!(concat!("../data/oeis/", $id, ".txt")) })
+        Some(Sequence {
+            id: $id,
+            credit: concat!("OEIS ", $id),
+            terms: include_str!(concat!("../data/oeis/", $id, ".txt")),
+        })
     };
 }
 
@@ -25,6 +37,7 @@ impl Sequence {
             (Problem::Toroidal, false) => sequence!("A051906"),
             (Problem::Reflecting | Problem::Slater, false) => sequence!("A007631"),
             (Problem::Shen, _) => sequence!("A002968"),
+            (Problem::Latin3d, false) => Some(CUBES),
             _ => None,
         }
     }

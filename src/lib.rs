@@ -34,6 +34,7 @@ mod names;
 mod outcome;
 mod problem;
 mod ragged;
+mod report;
 mod run;
 mod search;
 mod settings;

@@ -1,5 +1,6 @@
 //! The command line. Each file parses one command, calls the library and prints.
 
+mod compare;
 mod console;
 mod count;
 mod draw;
@@ -10,6 +11,7 @@ mod list;
 mod merge;
 mod options;
 mod probe;
+mod report;
 mod single;
 mod slater;
 mod solve;
@@ -47,6 +49,8 @@ enum Command {
     Sweep(Box<sweep::Args>),
     Merge(merge::Args),
     Estimate(estimate::Args),
+    Compare(compare::Args),
+    Report(report::Args),
     Draw(draw::Args),
     Exile(exile::Args),
     #[command(subcommand)]
@@ -85,6 +89,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Sweep(args) => sweep::run(*args),
         Command::Merge(args) => merge::run(args),
         Command::Estimate(args) => estimate::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Report(args) => report::run(args),
         Command::Draw(args) => draw::run(args),
         Command::Exile(args) => exile::run(args),
         Command::Slater(args) => slater::run(args),

@@ -7,7 +7,7 @@ mod write;
 
 pub(crate) use read::{Contents, read};
 pub(crate) use row::{Identity, InstanceId, Reason, Row};
-pub(crate) use write::{Appender, lock, write_rows};
+pub(crate) use write::{Appender, guard_text, lock, write_rows};
 
 /// The folder, beside a ledger, that holds its solutions.
 pub(crate) const SOLUTIONS: &str = "solutions";
