@@ -8,8 +8,8 @@ mod dlx;
 #[cfg(test)]
 mod example;
 mod lanes;
-pub(crate) mod local;
 mod layers;
+pub(crate) mod local;
 mod registry;
 mod sat;
 mod slater_induction;

@@ -30,7 +30,7 @@ pub(crate) struct Answer {
     pub status: Status,
     /// Only from a search that is complete. An unsat instance has 0.
     pub count: Option<BigUint>,
-    /// The strongest evidence for the status.
+    /// The evidence for the count, or for the status if there is no count.
     pub evidence: Option<Evidence>,
     /// The back end that gave that evidence.
     pub backend: String,
@@ -76,11 +76,9 @@ impl<'a> Claim<'a> {
         }
     }
 
-    /// One solution is enough for sat, but unsat is only as sure as its weakest part.
+    /// A claim is only as sure as its weakest part.
     fn evidence(&self) -> Option<Evidence> {
-        let of_status = self.rows.iter().filter(|row| row.status == self.status()).map(|row| row.evidence);
-        let by_strength = of_status.sorted_by_key(|&evidence| strength(evidence));
-        if self.status() == Status::Sat { by_strength.last() } else { by_strength.into_iter().next() }.flatten()
+        self.rows.iter().map(|row| row.evidence).min_by_key(|&evidence| strength(evidence)).flatten()
     }
 }
 
@@ -155,7 +153,7 @@ fn answer(instance: InstanceId, rows: &[&Row]) -> Result<Answer> {
     require_agreement(&claims, || instance.to_string())?;
 
     let settled = claims.iter().rev().filter(|claim| claim.status() != Status::Unknown);
-    let best = settled.max_by_key(|claim| (strength(claim.evidence()), claim.is_exact));
+    let best = settled.max_by_key(|claim| (claim.is_exact, strength(claim.evidence())));
     let count = claims.iter().find(|claim| claim.is_exact).map(|claim| claim.least.clone());
     unfinished.retain(|&(wants_count, _)| count.is_none() && (wants_count || best.is_none()));
     let best_rows = best.map_or(&[][..], |claim| &claim.rows);

@@ -118,7 +118,9 @@ fn a_ledger_comes_back_whole_from_a_spreadsheet() {
     let folder = Folder::new();
     folder.output(&format!("{COUNT} --split 3 --out runs.csv"), 0);
     let original = folder.read("runs.csv");
-    let cell = |cell: &str| if cell.parse::<f64>().is_ok() { cell.replace('.', ",") } else { cell.into() };
+    let cell = |cell: &str| {
+        if cell.parse::<f64>().is_ok() { cell.replace('.', ",") } else { cell.replace("queens", "Queens") }
+    };
     let line = |line: &str| format!("{};note\r\n;;;\r\n", line.split(',').rev().map(cell).join(";"));
     folder.write("sheet.csv", format!("\u{feff}My runs;;\r\n\r\n{}", original.lines().map(line).join("")));
     folder.run("merge sheet.csv --out back.csv").code(0).stderr(contains("added columns (note)"));

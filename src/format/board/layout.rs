@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Hints;
-use super::table::{Field, Record, Table};
+use super::table::{COORDINATES, Field, Record, Table};
 use crate::cell::Cell;
 use crate::error::{Error, Result};
 use crate::names::named_enum;
@@ -52,12 +52,13 @@ fn filled(record: &Record) -> impl Iterator<Item = Field> + '_ {
 
 /// Where the header names the coordinates, keeps just those columns, in order. Returns whether it did.
 fn pick_named_columns(table: &mut Table, dimensions: usize) -> bool {
-    let names: [&[&str]; 3] = [&["row", "r", "i"], &["column", "col", "c", "j"], &["layer", "l", "k"]];
     let find = |names: &&[&str]| table.header.iter().position(|name| names.contains(&name.as_str()));
-    let Some(columns) = names[..dimensions].iter().map(find).collect::<Option<Vec<usize>>>() else { return false };
+    let Some(columns) = COORDINATES[..dimensions].iter().map(find).collect::<Option<Vec<usize>>>() else {
+        return false;
+    };
     let width = table.header.len();
     // A flat problem must not quietly drop the layers of a cube.
-    let drops_layers = names[dimensions..].iter().any(|names| find(names).is_some());
+    let drops_layers = COORDINATES[dimensions..].iter().any(|names| find(names).is_some());
     if drops_layers || table.records.iter().any(|record| record.fields.len() != width) {
         return false;
     }
@@ -107,10 +108,11 @@ fn cell_point(record: &Record, dimensions: usize) -> Result<Point> {
             Ok(Point { line: record.line, coordinates, placed: 0 })
         }
         _ => {
-            let found = filled(record).count();
+            let found = filled(record).filter(|field| matches!(field, Field::Number(_))).count();
+            let marks = if found < filled(record).count() { " and some marks" } else { "" };
             Err(Error::at_line(
                 record.line,
-                format!("expected the {dimensions} numbers of a queen, found {found} entries"),
+                format!("expected the {dimensions} numbers of a queen, found {found}{marks}"),
             ))
         }
     }

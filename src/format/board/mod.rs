@@ -48,6 +48,9 @@ pub(crate) fn parse(text: &str, problem: Problem, hints: Hints) -> Result<Board>
     if points.is_empty() && !hints.partial {
         return Err(Error::at_line(text.lines().count().max(1), "the file ends before its first queen"));
     }
+    if points.is_empty() {
+        notes.push("the file holds no cells".into());
+    }
     if let Some((side, n)) = side.zip(hints.n).filter(|(side, n)| side != n) {
         return Err(Error::input(format!("the grid has side {side}, but n is {n}")));
     }

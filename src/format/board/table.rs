@@ -10,6 +10,11 @@ const EMPTY_MARKS: &str = "._-·□";
 const OPENING: [char; 3] = ['(', '[', '{'];
 const CLOSING: [char; 3] = [')', ']', '}'];
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
+/// What spreadsheets and data frames write where a number is missing.
+const MISSING_NUMBERS: [&str; 12] =
+    ["nan", "na", "n/a", "null", "none", "inf", "#n/a", "#div/0!", "#ref!", "#value!", "#name?", "#num!"];
+/// The names that a header may give to the row, the column and the layer.
+pub(super) const COORDINATES: [&[&str]; 3] = [&["row", "r", "i"], &["column", "col", "c", "j"], &["layer", "l", "k"]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Field {
@@ -72,6 +77,16 @@ fn push_fields(line: usize, text: &str, fields: &mut Vec<Field>) -> Result<()> {
     Ok(())
 }
 
+fn is_missing_number(word: &str) -> bool {
+    MISSING_NUMBERS.iter().any(|missing| word.eq_ignore_ascii_case(missing))
+}
+
+/// A spreadsheet's `#N/A` is not a comment.
+fn without_comment(line: &str) -> &str {
+    let start = line.find('#').filter(|&start| !words(&line[start..]).next().is_some_and(is_missing_number));
+    line[..start.unwrap_or(line.len())].trim_matches(' ')
+}
+
 /// Words and no data. A mistyped queen, such as `l 2` or `4 2 first`, must never pass for a title.
 fn is_title(text: &str) -> bool {
     let words = words(text).collect_vec();
@@ -79,7 +94,10 @@ fn is_title(text: &str) -> bool {
     let is_name = |word: &&str| word.chars().filter(|c| c.is_alphabetic()).count() >= 2 || word.contains('=');
     let starts_with_cell = words.iter().take_while(|word| has_digit(word) && !is_name(word)).count() >= 2;
     let is_picture = words.iter().all(|word| is_marks(word));
+    let has_number_cell = spreadsheet_cells(text).iter().any(|cell| number(cell.trim_matches(is_padding)).is_some());
+    let is_damaged_row = has_number_cell || words.iter().any(|word| is_missing_number(word));
     !is_picture
+        && !is_damaged_row
         && !starts_with_cell
         && (words.iter().any(is_name) || text.contains('×') || !words.iter().any(has_digit))
 }
@@ -88,7 +106,7 @@ fn is_title(text: &str) -> bool {
 fn is_decoration(text: &str) -> bool {
     let rule = (text.contains("+-") || text.contains("|--") || text.contains("=="))
         && text.chars().all(|c| "+-=|: ".contains(c));
-    rule || text.chars().all(|c| is_padding(c) || DELIMITERS.contains(&c))
+    rule || text.starts_with("```") || text.chars().all(|c| is_padding(c) || DELIMITERS.contains(&c))
 }
 
 /// The cells of a spreadsheet row. A line with tabs and spaces was typed, and has no empty cells.
@@ -100,10 +118,12 @@ fn spreadsheet_cells(text: &str) -> Vec<&str> {
     }
 }
 
-fn line_record(line: usize, text: &str) -> Result<Record> {
+/// The cells under a `true` in `ignored` may hold anything.
+fn line_record(line: usize, text: &str, ignored: &[bool]) -> Result<Record> {
     let mut fields = Vec::new();
-    for cell in spreadsheet_cells(text) {
-        match words(cell).next() {
+    let cells = spreadsheet_cells(text);
+    for (place, cell) in cells.iter().enumerate() {
+        match words(cell).next().filter(|_| cells.len() != ignored.len() || !ignored[place]) {
             Some(_) => push_fields(line, cell, &mut fields)?,
             None => fields.push(Field::Blank),
         }
@@ -150,7 +170,7 @@ impl Table {
     pub(super) fn parse(text: &str) -> Result<Self> {
         let json = json_solution(text);
         let lines = numbered_lines(json.as_deref().unwrap_or(text))
-            .map(|(line, content)| (line, content.split('#').next().unwrap_or(content).trim_matches(' ')))
+            .map(|(line, content)| (line, without_comment(content)))
             .filter(|(_, content)| !is_decoration(content))
             .collect_vec();
         let (titles, data) = lines.split_at(lines.iter().take_while(|(_, content)| is_title(content)).count());
@@ -161,7 +181,7 @@ impl Table {
             if data.is_empty() && numbers > 0 {
                 return Err(Error::at_line(line, format!("{} is not a queen, and none follows", quote(title))));
             }
-            if numbers > 1 && !title.contains(": sat") {
+            if numbers > 0 && !title.contains(": sat") {
                 table.notes.push(format!("line {line}: {} is taken as a title", quote(title)));
             }
             table.header = match spreadsheet_cells(title)[..] {
@@ -169,9 +189,15 @@ impl Table {
                 ref cells => cells.iter().map(|cell| words(cell).join(" ").to_lowercase()).collect(),
             };
         }
+        let is_named = |names: &&[&str]| table.header.iter().any(|name| names.contains(&name.as_str()));
+        let is_extra = |name: &String| !COORDINATES.iter().any(|names| names.contains(&name.as_str()));
+        let ignored = match COORDINATES[..2].iter().all(is_named) {
+            true => table.header.iter().map(is_extra).collect(),
+            false => Vec::new(),
+        };
         table.records = match data.iter().any(|(_, content)| content.contains(OPENING) || content.contains(CLOSING)) {
             true => bracketed_records(data)?,
-            false => data.iter().map(|&(line, content)| line_record(line, content)).try_collect()?,
+            false => data.iter().map(|&(line, content)| line_record(line, content, &ignored)).try_collect()?,
         };
         Ok(table)
     }

@@ -11,6 +11,7 @@ use super::{FORMAT, Reason, Row};
 use crate::error::{Error, InFile, Result};
 use crate::format::text;
 use crate::outcome::Status;
+use crate::problem::Problem;
 use crate::settings::{Mode, Part};
 
 /// Without these, a row has no answer or could be taken for the answer to another question.
@@ -31,7 +32,9 @@ pub(crate) struct Contents {
 }
 
 pub(crate) fn read(path: &Path) -> Result<Contents> {
-    parse(&text::read(path)?, path)
+    let mut contents = parse(&text::read(path)?, path)?;
+    contents.warnings.extend(contents.rows.is_empty().then(|| format!("{}: it has no rows", path.display())));
+    Ok(contents)
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
@@ -92,7 +95,13 @@ impl Header {
             return Err(Error::input("the row has more cells than the header; were two rows glued together?"));
         }
         let cell = |place: &Option<usize>| place.and_then(|place| record.get(place)).unwrap_or_default().trim();
-        let row = Row::from_cells(self.places.iter().map(cell))?;
+        let mut row = Row::from_cells(self.places.iter().map(cell))?;
+        // A spreadsheet may have given the name a capital.
+        if let Some(problem) =
+            row.problem.parse::<Problem>().ok().filter(|problem| row.file.is_empty() && problem.name() != row.problem)
+        {
+            row.problem = problem.to_string();
+        }
         check(&row).map_err(Error::input)?;
         Ok(row)
     }
