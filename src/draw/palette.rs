@@ -29,8 +29,8 @@ pub(crate) fn series(index: usize) -> RGBColor {
 /// The colour of a cube's layer, from violet at 1 to red at `layers`.
 pub(super) fn layer(layer: usize, layers: usize) -> RGBColor {
     let fraction = (layer - 1) as f64 / (layers - 1).max(1) as f64;
-    // Neighbouring hues are hard to tell apart, so light and dark take turns.
-    let lightness = if layer.is_multiple_of(2) { 0.78 } else { 0.52 };
+    // Neighbouring hues are hard to tell apart, so light and dark take turns, until that would only shimmer.
+    let lightness = if layer.is_multiple_of(2) && layers <= 40 { 0.78 } else { 0.52 };
     let (red, green, blue) = HSLColor(0.76 * (1.0 - fraction), 0.68, lightness).rgb();
     RGBColor(red, green, blue)
 }

@@ -12,6 +12,9 @@ pub(super) const STILL_ANGLE: f64 = 0.58;
 const TILT: f64 = 0.36;
 const DISTANCE: f64 = 7.5;
 
+/// In a narrower picture only the floor is ruled, since more lines would crowd the queens.
+const RULED_WALLS_FROM: f64 = 500.0;
+
 const WALL: RGBColor = RGBColor(0xF5, 0xF6, 0xF8);
 
 /// A point of the cube [−1, 1]³, along its rows, columns and layers.
@@ -58,7 +61,7 @@ fn on_face(axis: usize, end: f64, u: f64, v: f64) -> Xyz {
 pub(super) fn perspective(title: &str, n: usize, queens: &[[usize; 3]], angle: f64, pixels: f64) -> Scene {
     let camera = Camera { angle, centre: (pixels / 2.0, 0.385 * pixels), scale: 0.255 * pixels };
     let mut scene = Scene::new((pixels, 0.91 * pixels), title, "Each queen has the colour of its layer.");
-    walls(&mut scene, &camera, n);
+    walls(&mut scene, &camera, n, pixels >= RULED_WALLS_FROM);
 
     let place = |queen: &[usize; 3]| queen.map(|index| coordinate(index, n));
     let mut queens = queens.to_vec();
@@ -84,11 +87,11 @@ fn coordinate(index: usize, n: usize) -> f64 {
 }
 
 /// The faces behind the queens, ruled into cells.
-fn walls(scene: &mut Scene, camera: &Camera, n: usize) {
+fn walls(scene: &mut Scene, camera: &Camera, n: usize, rule_all: bool) {
     for (axis, end) in itertools::iproduct!(0..3, [-1.0, 1.0]).filter(|&(axis, end)| camera.is_behind(axis, end)) {
         let at = |(u, v)| camera.project(on_face(axis, end, u, v));
         scene.polygon([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(at), WALL);
-        for line in (1..n).filter(|line| line % n.div_ceil(32) == 0) {
+        for line in (1..n).filter(|line| (rule_all || axis == 2) && line % n.div_ceil(32) == 0) {
             let t = 2.0 * line as f64 / n as f64 - 1.0;
             scene.line([(t, -1.0), (t, 1.0)].map(at), 0.7, RULE);
             scene.line([(-1.0, t), (1.0, t)].map(at), 0.7, RULE);
@@ -112,6 +115,10 @@ fn labels(scene: &mut Scene, camera: &Camera, n: usize) {
     let nearer = |axis| camera.view(on_face(axis, 1.0, 0.0, 0.0))[2].signum();
     let ends = if n == 1 { vec![1] } else { vec![1, n] };
     for (axis, name) in [(0, "row"), (1, "column")] {
+        // An axis that points at the eye has no such edge. It is left out of those few frames.
+        if camera.view(on_face(1 - axis, nearer(1 - axis), 0.0, 0.0))[2] < 0.25 {
+            continue;
+        }
         let beside = |along: f64, out: f64| {
             let mut point = [out * nearer(1 - axis), out * nearer(1 - axis), -1.0];
             point[axis] = along;
