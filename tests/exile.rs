@@ -151,6 +151,7 @@ fn a_request_that_makes_no_sense_is_wrong_usage() {
         ("queens spiral --count 3 --summary", "quadrant only"),
         ("queens quadrant --count 3 --method formula", "only the spiral"),
         ("grundy quadrant --cell -1,2", "not on the quadrant"),
+        ("queens spiral --count -3", "expected a whole number"),
         ("periods --columns 0", "at least 1"),
     ] {
         exile(words).code(2).stdout("").stderr(contains(message));

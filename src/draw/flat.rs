@@ -30,7 +30,7 @@ pub(super) fn strip(title: &str, n: usize, queens: &[(usize, usize)]) -> Scene {
     let mut scene = Scene::new(grid.body(), title, note);
     let (left, top) = grid.corner;
     scene.rect((left - 1.0, 6.0), (left + grid.pixels() + 1.0, top), STRIP);
-    scene.text("strip", (left - 8.0, (6.0 + top) / 2.0), 12.0, Align::Right, MUTED);
+    scene.text("strip", (left - 8.0, ((6.0 + top) / 2.0).min(top - 15.0)), 12.0, Align::Right, MUTED);
     grid.chequer(&mut scene);
     grid.axes(&mut scene, Axis::FROM_ONE);
 

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::exile::{Board, comparison, tribonacci};
 
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 #[command(after_help = "Example:\n  klarner exile compare --count 1000000\n\nLimit: 10^9 queens.")]
 pub(super) struct Args {
     /// Compare the first K queens of the spiral

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::exile::Board;
 
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 #[command(after_help = "Examples:
   klarner exile draw spiral -o spiral.svg
   klarner exile draw quadrant --view values --side 300 -o values.png")]

@@ -16,6 +16,7 @@ use crate::format::bfile;
 const LAST_VALUED_CELL: u128 = 10_000_000;
 
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 #[command(
     group = clap::ArgGroup::new("which").required(true),
     after_help = "Examples:

@@ -13,6 +13,7 @@ use crate::exile::limits;
 use crate::exile::periods::{Period, periods};
 
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 #[command(after_help = "Example:
   klarner exile periods --columns 41
 

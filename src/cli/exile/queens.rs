@@ -10,6 +10,7 @@ use crate::exile::{Board, Point, greedy_queens, limits, tribonacci};
 use crate::format::bfile;
 
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 #[command(
     group = clap::ArgGroup::new("which").required(true),
     after_help = "Examples:

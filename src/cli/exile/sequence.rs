@@ -7,6 +7,7 @@ use crate::exile::sequences::Sequence;
 use crate::format::bfile;
 
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 #[command(after_help = "Example:\n  klarner exile sequence A275897 --count 10000")]
 pub(super) struct Args {
     /// The sequence's number in the OEIS
