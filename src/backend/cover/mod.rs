@@ -72,8 +72,12 @@ impl Backend for Cover {
         let size = Size::of(task.instance);
         // Each thread has a state, and so have the root and the walk that deals out the subproblems.
         let states = task.settings.thread_count() as f64 + 2.0;
-        let rivals = size.options.min(tables::MAX_OPTIONS as f64).powi(2) / 8.0;
-        size.bytes() + rivals + 8.0 * size.entries + states * (12.0 * size.entries + 16.0 * size.options + 1e6)
+        let cells = 12.0 * size.entries + 16.0 * size.options;
+        // Bit sets serve small matrices, with a table of rivals and a copy of the state for each depth.
+        let options = size.options.min(tables::MAX_OPTIONS as f64);
+        let depth = size.entries.min(tables::MAX_PRIMARY as f64);
+        let (rivals, bits) = (options * options / 8.0, 1e6 + depth * (options / 8.0 + 2.0 * depth));
+        size.bytes() + 8.0 * size.entries + rivals + states * cells.max(bits)
     }
 
     fn split_id(&self, task: &Task) -> Option<String> {

@@ -7,7 +7,7 @@ use crate::ragged::Ragged;
 /// The table of rivals grows with the square of this.
 pub(super) const MAX_OPTIONS: usize = 1 << 14;
 /// Every node looks at every primary item.
-const MAX_PRIMARY: usize = 1 << 11;
+pub(super) const MAX_PRIMARY: usize = 1 << 11;
 
 /// How many places past the primary items take the padding of [`Tables::quads`].
 pub(super) const SPARE_ITEMS: usize = 16;
