@@ -8,6 +8,7 @@ mod dlx;
 #[cfg(test)]
 mod example;
 mod lanes;
+mod layers;
 pub(crate) mod local;
 mod registry;
 mod sat;
