@@ -3,7 +3,7 @@
 use super::fourth::FourthLayer;
 use super::geometry::{Board, Geometry};
 use super::pairs::PairJoin;
-use super::stack::{self, Cube};
+use super::stack::{Cube, Growth};
 use super::table::Table;
 use super::triples::TripleJoin;
 use super::vector::Vector;
@@ -14,6 +14,8 @@ pub(super) struct Findings {
     pub pairs: u64,
     /// Ordered: below, anchor, above.
     pub triples: u64,
+    /// Such a triple with a fourth layer on top.
+    pub quadruples: u64,
     pub reached: Vec<Cube>,
 }
 
@@ -36,13 +38,14 @@ impl Workspace {
         let findings = |(&anchor, neighbours): (&Board, &Vec<Board>)| {
             triples.run::<V>(*geometry, anchor, neighbours);
             fourth.run::<V>(*geometry, anchor, &triples.sides);
-            let mut reached = Vec::new();
+            let mut growth = Growth::default();
             for &number in &fourth.passed {
                 let [below, above] = triples.sides.each_ref().map(|side| side[number]);
-                stack::complete(*geometry, [below, anchor, above], &mut reached);
+                growth.complete(*geometry, [below, anchor, above]);
             }
+            let Growth { quadruples, cubes: mut reached } = growth;
             reached.sort_unstable();
-            Findings { pairs: neighbours.len() as u64, triples: 2 * triples.sides[0].len() as u64, reached }
+            Findings { pairs: neighbours.len() as u64, triples: 2 * triples.sides[0].len() as u64, quadruples, reached }
         };
         anchors.iter().zip(pairs.neighbours.iter()).map(findings).collect()
     }

@@ -1,6 +1,6 @@
 //! Finding the few set bits among the results of a join, without branches that depend on them.
 
-use super::vector::{LANES, Queue, Vector, WORDS, first_words};
+use super::vector::{Appender, LANES, Queue, Vector, WORDS, first_words};
 
 /// One word for each of up to `N` tests, which is 0 if the test found nothing. `N` is a multiple of 16.
 ///
@@ -44,9 +44,10 @@ impl Hits {
         self.0.len
     }
 
+    /// A way to add up to `items` items.
     #[inline(always)]
-    pub(super) fn push<V: Vector>(&mut self, item: usize, lanes: V) {
-        self.0.push(lanes.nonzero(), [lanes, V::ramp().up(5).or(V::splat((item * LANES) as u32))]);
+    pub(super) fn recorder(&mut self, items: usize) -> Recorder<'_> {
+        Recorder(self.0.appender(items))
     }
 
     /// Visits each item with each of its lanes, and forgets them all.
@@ -55,16 +56,29 @@ impl Hits {
         // Each word gives up its lowest bit, which is added to its place, and queues up again if it has more.
         let (queue, mut at) = (&mut self.0, 0);
         while at < queue.len {
-            let (present, next) = (first_words(queue.len - at), queue.len.min(at + WORDS));
-            let mut records = queue.window(at);
-            let ((bits, others), places) = (records.get::<V>(0).pop_lowest(), records.get::<V>(1));
-            records.set(1, places.plus(bits));
-            queue.push(others.nonzero() & present, [others, places]);
-            at = next;
+            let end = queue.len;
+            let mut queue = queue.appender((end - at).div_ceil(WORDS));
+            for at in (at..end).step_by(WORDS) {
+                let mut records = queue.window(at);
+                let ((bits, others), places) = (records.get::<V>(0).pop_lowest(), records.get::<V>(1));
+                let present = V::ramp().plus(V::splat(at.wrapping_sub(end) as u32)).meets(V::splat(1 << 31));
+                records.set(1, V::select(present, places.plus(bits), places));
+                queue.push(others.nonzero() & V::mask_bits(present), [others, places]);
+            }
+            at = end;
         }
         for &place in queue.field(1) {
             visit(place as usize / LANES, place as usize % LANES);
         }
         queue.len = 0;
+    }
+}
+
+pub(super) struct Recorder<'a>(Appender<'a, 2>);
+
+impl Recorder<'_> {
+    #[inline(always)]
+    pub(super) fn push<V: Vector>(&mut self, item: usize, lanes: V) {
+        self.0.push(lanes.nonzero(), [lanes, V::ramp().up(5).or(V::splat((item * LANES) as u32))]);
     }
 }

@@ -17,6 +17,8 @@ mod size;
 mod slices;
 mod stack;
 mod table;
+#[cfg(test)]
+mod tests;
 mod triples;
 mod vector;
 

@@ -156,6 +156,7 @@ impl PairJoin {
     #[inline(always)]
     fn test_by_tail<V: Vector>(&mut self, head_rows: usize, first_item: usize, chunk: &Chunk) {
         let free: &[Row; TAIL_ROWS] = self.slices.free[head_rows..].first_chunk().expect("a head has at most 12 rows");
+        let mut hits = self.hits.recorder(CHUNK);
         for tail in 0..chunk.len {
             let mut lanes = V::read(&chunk.lanes);
             for (row, free) in free.iter().enumerate() {
@@ -163,7 +164,7 @@ impl PairJoin {
                 lanes = lanes.and(V::read(&free[field as usize % ROW_VALUES]));
             }
             if lanes.nonzero() != 0 {
-                self.hits.push(first_item + tail, lanes);
+                hits.push(first_item + tail, lanes);
             }
         }
     }
@@ -171,6 +172,7 @@ impl PairJoin {
     /// Tail 16b + w is byte b of word w, and the bits of that byte are the anchors of the octet.
     #[inline(always)]
     fn test_by_octet<V: Vector>(&mut self, first_item: usize, chunk: &Chunk) {
+        let (octets, mut hits) = (&*self.octets, self.hits.recorder(OCTETS));
         let mut columns = [V::splat(0); TAIL_ROWS];
         let mut present = V::splat(0);
         // Each accepting octet above the byte of its anchors that accept the head.
@@ -202,7 +204,6 @@ impl PairJoin {
         for columns in columns.iter_mut().skip(1).step_by(2) {
             *columns = columns.or(V::splat(u32::from_le_bytes([ROW_VALUES as u8; 4])));
         }
-        let (octets, hits) = (&*self.octets, &mut self.hits);
         for &entry in &accepting[..count] {
             let octet = entry as usize >> 8;
             let mut lanes = present.and(V::splat(u32::from_le_bytes([entry as u8; 4])));

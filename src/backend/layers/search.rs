@@ -61,7 +61,7 @@ impl Job for Search<'_> {
         let whole = (whole_table_fits && blocks.len() >= BLOCKS_FOR_WHOLE_TABLE)
             .then(|| stats.set_up(|| Table::whole::<V>(geometry)));
         let workspaces = Workspaces::new(geometry);
-        let (mut anchors, mut pairs, mut triples, mut reached) = (0u64, 0, 0, 0u64);
+        let (mut anchors, mut pairs, mut triples, mut quadruples, mut reached) = (0u64, 0, 0, 0, 0u64);
         let (mut rest, mut wave) = (&blocks[..], 1);
         while !rest.is_empty() {
             let findings: Vec<Findings> = if let Some(table) = &whole {
@@ -82,6 +82,7 @@ impl Job for Search<'_> {
                 anchors += 1;
                 pairs += found.pairs;
                 triples += found.triples;
+                quadruples += found.quadruples;
                 reached += found.reached.len() as u64;
                 let mut solutions = found.reached.iter().flat_map(|cube| stack::credited(geometry, cube));
                 if solutions.try_for_each(|cube| visit(&cube)).is_break() {
@@ -90,7 +91,13 @@ impl Job for Search<'_> {
                 }
             }
         }
-        for (name, value) in [("anchors", anchors), ("pairs", pairs), ("triples", triples), ("reached", reached)] {
+        for (name, value) in [
+            ("anchors", anchors),
+            ("pairs", pairs),
+            ("triples", triples),
+            ("quadruples", quadruples),
+            ("reached", reached),
+        ] {
             stats.record(name, value);
         }
     }

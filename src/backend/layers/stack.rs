@@ -9,29 +9,40 @@ use super::geometry::{Board, Cells, Geometry, bits};
 /// The layers, from the bottom up.
 pub(super) type Cube = Vec<Board>;
 
-/// Adds every cube that has these three layers next to each other, in this order or upside down.
-pub(super) fn complete(geometry: Geometry, triple: [Board; 3], cubes: &mut Vec<Cube>) {
-    grow(geometry, &mut triple.into(), true, cubes);
+/// What grows from triples.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Growth {
+    /// Ordered: below, anchor, above, and a fourth layer on top.
+    pub quadruples: u64,
+    pub cubes: Vec<Cube>,
 }
 
-/// Adds any number of layers on top and then the rest below, which reaches each height of the triple once.
-fn grow(geometry: Geometry, stack: &mut VecDeque<Board>, may_rise: bool, cubes: &mut Vec<Cube>) {
-    if stack.len() == geometry.n {
-        cubes.push(stack.iter().copied().collect());
-        cubes.push(stack.iter().rev().copied().collect());
-        return;
+impl Growth {
+    /// Adds what has these three layers next to each other, in this order or upside down.
+    pub(super) fn complete(&mut self, geometry: Geometry, triple: [Board; 3]) {
+        self.grow(geometry, &mut triple.into(), true);
     }
-    if may_rise {
-        for board in next_layers(geometry, stack.iter().rev()) {
-            stack.push_back(board);
-            grow(geometry, stack, true, cubes);
-            stack.pop_back();
+
+    /// Adds any number of layers on top and then the rest below, which reaches each height of the triple once.
+    fn grow(&mut self, geometry: Geometry, stack: &mut VecDeque<Board>, may_rise: bool) {
+        self.quadruples += u64::from(stack.len() == 4);
+        if stack.len() == geometry.n {
+            self.cubes.push(stack.iter().copied().collect());
+            self.cubes.push(stack.iter().rev().copied().collect());
+            return;
         }
-    }
-    for board in next_layers(geometry, stack.iter()) {
-        stack.push_front(board);
-        grow(geometry, stack, false, cubes);
-        stack.pop_front();
+        if may_rise {
+            for board in next_layers(geometry, stack.iter().rev()) {
+                stack.push_back(board);
+                self.grow(geometry, stack, true);
+                stack.pop_back();
+            }
+        }
+        for board in next_layers(geometry, stack.iter()) {
+            stack.push_front(board);
+            self.grow(geometry, stack, false);
+            stack.pop_front();
+        }
     }
 }
 

@@ -16,6 +16,9 @@ pub(super) const ROWS_PER_WORD: usize = TAIL_ROWS / 2;
 /// A join reads this many tails at once.
 pub(super) const CHUNK: usize = 64;
 
+/// The lister makes room for this many steps at a time.
+const STEPS: usize = 256;
+
 pub(super) struct Group {
     pub head: u64,
     pub tails: Range<u32>,
@@ -108,7 +111,7 @@ impl Lister {
         let to_try = cells[head.rows] & !(columns | rightward | leftward);
         let zero = V::splat(0);
         self.this_row.len = 0;
-        self.this_row.push(
+        self.this_row.appender(1).push(
             u16::from(to_try != 0),
             [V::splat(to_try), V::splat(columns), V::splat(rightward), V::splat(leftward), zero, zero],
         );
@@ -124,40 +127,45 @@ impl Lister {
     /// Each record tries its lowest column, and queues up again if it has more.
     #[inline(always)]
     fn place_row<V: Vector>(&mut self, geometry: Geometry, row: usize, tail_row: usize, cells: &Cells) {
-        let Self { this_row, next_row, .. } = self;
         let (last, wrap) = (geometry.n as u32 - 1, V::splat(geometry.wraps.into()));
         let next_cells = V::splat(cells[(row + 1).min(geometry.n - 1)]);
         let later_cells = V::splat(cells[(row + 2).min(geometry.n - 1)]);
         let mut at = 0;
-        while at < this_row.len {
-            let present = first_words(this_row.len - at);
-            let records = this_row.window(at).with_fields(6);
-            let [to_try, columns, rightward]: [V; 3] = [records.get(0), records.get(1), records.get(2)];
-            let [leftward, mut low, mut high]: [V; 3] = [records.get(3), records.get(4), records.get(5)];
-            at = this_row.len.min(at + WORDS);
-            let others = to_try.and(to_try.minus_one());
-            this_row.push(present & others.nonzero(), [others, columns, rightward, leftward, low, high]);
+        while at < self.this_row.len {
+            let (mut this_row, mut next_row) = (self.this_row.appender(STEPS), self.next_row.appender(STEPS));
+            for _ in 0..STEPS {
+                if at == this_row.len {
+                    break;
+                }
+                let present = first_words(this_row.len - at);
+                let records = this_row.window(at);
+                let [to_try, columns, rightward]: [V; 3] = [records.get(0), records.get(1), records.get(2)];
+                let [leftward, mut low, mut high]: [V; 3] = [records.get(3), records.get(4), records.get(5)];
+                at = this_row.len.min(at + WORDS);
+                let others = to_try.and(to_try.minus_one());
+                this_row.push(present & others.nonzero(), [others, columns, rightward, leftward, low, high]);
 
-            let queen = to_try.xor(others);
-            let field = queen.minus_one().count_ones().up((ROW_BITS * (tail_row % ROWS_PER_WORD)) as u32);
-            if tail_row < ROWS_PER_WORD {
-                low = low.or(field);
-            } else {
-                high = high.or(field);
+                let queen = to_try.xor(others);
+                let field = queen.minus_one().count_ones().up((ROW_BITS * (tail_row % ROWS_PER_WORD)) as u32);
+                if tail_row < ROWS_PER_WORD {
+                    low = low.or(field);
+                } else {
+                    high = high.or(field);
+                }
+                let (columns, rightward, leftward) = (columns.or(queen), rightward.or(queen), leftward.or(queen));
+                // In the last row, the main diagonals end in the two corners.
+                let has_diagonals = rightward.and(V::splat(1 << last)).min(leftward.and(V::splat(1)));
+                let rightward = rightward.up(1).or(rightward.down(last).and(wrap));
+                let leftward = leftward.down(1).or(leftward.and(wrap).up(last));
+                let to_try = next_cells.without(columns.or(rightward).or(leftward));
+                let goes_on = match geometry.n - row {
+                    1 => has_diagonals,
+                    2 => to_try,
+                    // The row after next must have room too.
+                    _ => to_try.min(later_cells.without(columns.or(rightward.up(1)).or(leftward.down(1)))),
+                };
+                next_row.push(present & goes_on.nonzero(), [to_try, columns, rightward, leftward, low, high]);
             }
-            let (columns, rightward, leftward) = (columns.or(queen), rightward.or(queen), leftward.or(queen));
-            // In the last row, the main diagonals end in the two corners.
-            let has_diagonals = rightward.and(V::splat(1 << last)).min(leftward.and(V::splat(1)));
-            let rightward = rightward.up(1).or(rightward.down(last).and(wrap));
-            let leftward = leftward.down(1).or(leftward.and(wrap).up(last));
-            let to_try = next_cells.without(columns.or(rightward).or(leftward));
-            let goes_on = match geometry.n - row {
-                1 => has_diagonals,
-                2 => to_try,
-                // The row after next must have room too.
-                _ => to_try.min(later_cells.without(columns.or(rightward.up(1)).or(leftward.down(1)))),
-            };
-            next_row.push(present & goes_on.nonzero(), [to_try, columns, rightward, leftward, low, high]);
         }
     }
 }

@@ -21,7 +21,7 @@ type PairTable = [Line; (1 << 16) / PLACES_PER_LINE + 1];
 /// For each neighbour, the places that it looks up, two to a word.
 type Places = [Vec<u32>; SIEVE_PAIRS.div_ceil(2)];
 /// How many opponents are sieved before their results are looked at.
-const RUN: usize = 512;
+const RUN: usize = 128;
 
 pub(super) struct TripleJoin {
     rounds: Rounds,
@@ -38,6 +38,7 @@ struct Tester {
     places: Places,
     /// The lines of `pairs` that a neighbour may look up, each with its two cells in the slices.
     entries: Vec<[u16; 3]>,
+    sieved: Box<[Line; RUN]>,
     marks: Marks<RUN>,
     hits: Hits,
 }
@@ -50,6 +51,7 @@ impl TripleJoin {
             pairs: boxed(Line::default()),
             places: Default::default(),
             entries: Default::default(),
+            sieved: boxed(Line::default()),
             marks: Marks::new(),
             hits: Hits::new(),
         };
@@ -85,19 +87,21 @@ impl TripleJoin {
                 #[inline(always)]
                 || tester.slice::<V>(geometry, &cells, boards, members),
             );
-            for run in opponents.chunks(RUN) {
-                V::enter(
-                    #[inline(always)]
-                    || tester.sieve::<V>(run),
-                );
-                V::enter(
-                    #[inline(always)]
-                    || tester.confirm::<V>(geometry, boards, run),
-                );
+            for opponents in opponents.chunks(Hits::ITEMS) {
+                for (first, run) in (0..).step_by(RUN).zip(opponents.chunks(RUN)) {
+                    V::enter(
+                        #[inline(always)]
+                        || tester.sieve::<V>(run),
+                    );
+                    V::enter(
+                        #[inline(always)]
+                        || tester.confirm::<V>(geometry, boards, first, run),
+                    );
+                }
                 let found = |number: usize, lane: usize| {
-                    if !is_open || members[place_of(lane)] < run[number] {
+                    if !is_open || members[place_of(lane)] < opponents[number] {
                         sides[0].push(tester.members[place_of(lane)]);
-                        sides[1].push(boards[run[number] as usize]);
+                        sides[1].push(boards[opponents[number] as usize]);
                     }
                 };
                 V::enter(
@@ -156,53 +160,37 @@ impl Tester {
         }
     }
 
-    /// Marks the opponents whose middle rows fit some member.
+    /// Finds for each opponent the members that fit its middle rows.
     #[inline(always)]
     fn sieve<V: Vector>(&mut self, opponents: &[u32]) {
-        let sieve = Sieve::new(&self.pairs, &self.places);
-        for (mark, &opponent) in self.marks.words.iter_mut().zip(opponents) {
-            *mark = sieve.lanes::<V>(opponent as usize).nonzero().into();
+        let (pairs, len) = (Line::flatten(&*self.pairs), self.places[0].len());
+        let places = self.places.each_ref().map(|words| &words[..len]);
+        for ((&opponent, sieved), mark) in opponents.iter().zip(&mut *self.sieved).zip(&mut self.marks.words) {
+            let mut lanes = V::splat(u32::MAX);
+            for pair in 0..SIEVE_PAIRS {
+                let place = (places[pair / 2][opponent as usize] >> (16 * (pair % 2))) as u16;
+                lanes = lanes.and(V::load_from(&pairs[2 * usize::from(place)..]));
+            }
+            (*sieved, *mark) = (lanes.line(), lanes.nonzero().into());
         }
     }
 
+    /// Tests the other rows of the opponents that passed the sieve. `first` is the number of the first opponent.
     #[inline(always)]
-    fn confirm<V: Vector>(&mut self, geometry: Geometry, boards: &[Board], opponents: &[u32]) {
-        let (free, sieve) = (&*self.slices.free, Sieve::new(&self.pairs, &self.places));
+    fn confirm<V: Vector>(&mut self, geometry: Geometry, boards: &[Board], first: usize, opponents: &[u32]) {
+        let (free, sieved) = (&*self.slices.free, &*self.sieved);
         let marked = self.marks.marked::<V>(opponents.len());
+        let mut hits = self.hits.recorder(marked.len());
         for &number in marked {
-            let opponent = opponents[number as usize] as usize;
-            let (mut lanes, board) = (sieve.lanes::<V>(opponent), boards[opponent]);
+            let board = boards[opponents[number as usize] as usize];
+            let mut lanes = V::read(&sieved[number as usize % RUN]);
             for row in [0, 1, SIEVE_END, SIEVE_END + 1] {
                 lanes = lanes.and(V::read(&free[row][board.column(row)]));
             }
             for (row, free) in free.iter().enumerate().take(geometry.n).skip(SIEVE_END + 2) {
                 lanes = lanes.and(V::read(&free[board.column(row)]));
             }
-            self.hits.push(number as usize, lanes);
+            hits.push(first + number as usize, lanes);
         }
-    }
-}
-
-/// The tables of a round, in the form that needs the fewest checks of bounds.
-struct Sieve<'a> {
-    pairs: &'a PairTable,
-    places: [&'a [u32]; SIEVE_PAIRS.div_ceil(2)],
-}
-
-impl<'a> Sieve<'a> {
-    #[inline(always)]
-    fn new(pairs: &'a PairTable, places: &'a Places) -> Self {
-        Self { pairs, places: places.each_ref().map(|words| &words[..places[0].len()]) }
-    }
-
-    /// The members that fit the middle rows of neighbour `index`.
-    #[inline(always)]
-    fn lanes<V: Vector>(&self, index: usize) -> V {
-        let mut lanes = V::splat(u32::MAX);
-        for pair in 0..SIEVE_PAIRS {
-            let place = (self.places[pair / 2][index] >> (16 * (pair % 2))) as u16;
-            lanes = lanes.and(V::load_from(&Line::flatten(self.pairs)[2 * usize::from(place)..]));
-        }
-        lanes
     }
 }

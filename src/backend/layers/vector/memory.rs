@@ -65,15 +65,46 @@ impl Queue {
         Window { first, fields: self.fields, stride: self.stride, queue: PhantomData }
     }
 
+    /// A way to append with up to `pushes` pushes, of which none can make the queue grow.
+    #[inline(always)]
+    pub(in super::super) fn appender<const FIELDS: usize>(&mut self, pushes: usize) -> Appender<'_, FIELDS> {
+        assert_eq!(self.fields, FIELDS);
+        self.window(self.len + pushes * WORDS);
+        Appender { first: self.words.as_mut_ptr(), stride: self.stride, len: self.len, queue_len: &mut self.len }
+    }
+}
+
+/// The end of a queue, held in registers. The length is written back when this is dropped.
+pub(in super::super) struct Appender<'a, const FIELDS: usize> {
+    first: *mut u32,
+    stride: usize,
+    pub len: usize,
+    queue_len: &'a mut usize,
+}
+
+impl<const FIELDS: usize> Appender<'_, FIELDS> {
+    /// The records from `at` on.
+    #[inline(always)]
+    pub(in super::super) fn window(&mut self, at: usize) -> Window<'_> {
+        assert!(at <= self.stride - WORDS);
+        Window { first: self.first.wrapping_add(at), fields: FIELDS, stride: self.stride, queue: PhantomData }
+    }
+
     /// Appends the records named in `keep`.
     #[inline(always)]
-    pub(in super::super) fn push<V: Vector, const FIELDS: usize>(&mut self, keep: u16, fields: [V; FIELDS]) {
-        let len = self.len;
-        self.len = len + keep.count_ones() as usize;
-        let mut end = self.window(len).with_fields(FIELDS);
+    pub(in super::super) fn push<V: Vector>(&mut self, keep: u16, fields: [V; FIELDS]) {
+        let mut end = self.window(self.len);
         for (field, values) in fields.iter().enumerate() {
             end.set(field, values.compress(keep));
         }
+        self.len += keep.count_ones() as usize;
+    }
+}
+
+impl<const FIELDS: usize> Drop for Appender<'_, FIELDS> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.queue_len = self.len;
     }
 }
 

@@ -7,7 +7,7 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(super) use self::memory::Queue;
+pub(super) use self::memory::{Appender, Queue};
 use super::geometry::Board;
 
 /// Words in a vector.
