@@ -4,29 +4,36 @@
 //! three queens in common, and a board that attacks one of those, as three quarters do, need not be tested.
 
 use super::geometry::{Board, Cells, Geometry, MAX_N, bits};
-use super::slices::{Planes, first_boards, padded};
+use super::slices::{Planes, boxed, first_boards, padded};
 use super::vector::{LANES, Line, Queue, Vector, WORDS};
 
 /// A common queen is worth having if this many boards share it.
-const FEWEST_MEMBERS: u32 = 420;
+const FEWEST_MEMBERS: u32 = 440;
 /// Only this many cells, the most promising, are considered as common queens.
 const KEYS: usize = 32;
 
-/// A cell, as row times n plus column, and the square of the share of the boards that attack it.
-#[derive(Clone, Copy)]
+/// The keys are chosen from this many vectors of boards. With fewer than twice that, common queens do not pay.
+const SAMPLE_VECTORS: usize = 2;
+
+/// A cell that may become a common queen. Sets of boards are lists of vectors, laid out as [`Planes`] has them.
+#[derive(Default)]
 struct Key {
     cell: usize,
+    /// The cells from which a queen two layers away attacks it.
+    attacked_from: Vec<usize>,
+    /// The square of the share of the boards that attack it.
     weight: f32,
+    holders: Vec<Line>,
+    attackers: Vec<Line>,
 }
 
-/// Sets of boards are lists of vectors, laid out as [`Planes`] has them.
 pub(super) struct Rounds {
     planes: Planes,
-    vectors: usize,
-    cells: Cells,
-    /// For each of `cells`, the set of the boards with a queen there.
-    queens: Vec<Line>,
-    keys: Vec<Key>,
+    /// For one vector of boards and each cell, those with a queen there.
+    queens: Box<[[Line; MAX_N]; MAX_N]>,
+    keys: [Key; KEYS],
+    /// How many of the keys are in use.
+    key_count: usize,
     pool: Vec<Line>,
     /// The boards of the pool that have the common queens.
     sharing: Vec<Line>,
@@ -48,117 +55,134 @@ pub(super) struct Round<'a> {
 
 impl Rounds {
     pub(super) fn new() -> Self {
-        let [queens, pool, sharing, sparing] = Default::default();
+        let [pool, sharing, sparing] = Default::default();
         let [members, opponents] = [1, 1].map(Queue::new);
-        let (planes, cells, keys) = (Planes::new(), Cells::default(), Vec::new());
-        Self { planes, vectors: 0, cells, queens, keys, pool, sharing, sparing, first_key: None, members, opponents }
+        let (planes, queens, keys) = (Planes::new(), boxed(Default::default()), Default::default());
+        Self { planes, queens, keys, key_count: 0, pool, sharing, sparing, first_key: None, members, opponents }
     }
 
     /// Puts `boards`, which lie within `cells`, in the pool.
     #[inline(always)]
     pub(super) fn start<V: Vector>(&mut self, geometry: Geometry, cells: &Cells, boards: &[Board]) {
-        let (n, vectors) = (geometry.n, boards.len().div_ceil(LANES));
-        (self.vectors, self.cells, self.first_key) = (vectors, *cells, None);
         self.pool.clear();
-        self.pool.extend((0..vectors).map(|vector| first_boards(boards.len() - vector * LANES)));
-        self.keys.clear();
-        if vectors < 4 {
+        self.pool.extend(boards.chunks(LANES).map(|boards| first_boards(boards.len())));
+        (self.key_count, self.first_key) = (0, None);
+        if self.pool.len() < 2 * SAMPLE_VECTORS {
             return;
         }
-        self.queens.resize(self.queens.len().max(n * n * vectors), Line::default());
-        for (vector, boards) in boards.chunks(LANES).enumerate() {
+        let mut counts = [0; MAX_N * MAX_N];
+        let step = boards.len() / (SAMPLE_VECTORS * LANES);
+        for vector in 0..SAMPLE_VECTORS {
+            self.find_queens::<V>(geometry, &std::array::from_fn(|at| boards[(vector * LANES + at) * step]));
+            for (count, queens) in counts.iter_mut().zip(&self.queens.as_flattened()[..geometry.n * MAX_N]) {
+                *count += V::read(queens).count_ones().words().iter().sum::<u32>();
+            }
+        }
+        self.choose_keys(geometry, cells, &counts);
+        for boards in boards.chunks(LANES) {
             match boards.first_chunk() {
-                Some(boards) => self.planes.fill::<V>(n, boards),
-                None => self.planes.fill::<V>(n, &padded(boards)),
+                Some(boards) => self.find_queens::<V>(geometry, boards),
+                None => self.find_queens::<V>(geometry, &padded(boards)),
             }
-            for (row, &columns) in cells.iter().enumerate().take(n) {
-                let queens = self.planes.queens::<V>(row);
-                for column in bits(columns) {
-                    self.queens[(row * n + column) * vectors + vector] = queens[column].line();
+            let queens = self.queens.as_flattened();
+            for key in &mut self.keys[..self.key_count] {
+                let mut attackers = V::splat(0);
+                for &cell in &key.attacked_from {
+                    attackers = attackers.or(V::read(&queens[cell]));
                 }
+                key.holders.push(queens[key.cell]);
+                key.attackers.push(attackers.line());
             }
-        }
-        let mut shares = [0.0; MAX_N * MAX_N];
-        for (row, &columns) in cells.iter().enumerate().take(n) {
-            for column in bits(columns) {
-                shares[row * n + column] = self.count::<V>(row * n + column, &self.pool) as f32 / boards.len() as f32;
-                self.keys.push(Key { cell: row * n + column, weight: 0.0 });
-            }
-        }
-        for key in &mut self.keys {
-            // One board can attack from several rows, but only once from each.
-            let [rows, columns] = [key.cell / n, key.cell % n].map(|place| geometry.spread(place, 2));
-            let spared: f32 =
-                bits(rows).map(|row| 1.0 - bits(columns).map(|column| shares[row * n + column]).sum::<f32>()).product();
-            key.weight = (1.0 - spared).powi(2);
-        }
-        if self.keys.len() > KEYS {
-            self.keys.select_nth_unstable_by_key(KEYS, |key| -(1e6 * key.weight * shares[key.cell]) as i32);
-            self.keys.truncate(KEYS);
         }
     }
 
-    /// How many of `boards` have a queen on `cell`.
     #[inline(always)]
-    fn count<V: Vector>(&self, cell: usize, boards: &[Line]) -> u32 {
-        let mut counts = V::splat(0);
-        for (queens, boards) in self.queens[cell * self.vectors..][..self.vectors].iter().zip(boards) {
-            counts = counts.plus(V::read(queens).and(V::read(boards)).count_ones());
+    fn find_queens<V: Vector>(&mut self, geometry: Geometry, boards: &[Board; LANES]) {
+        self.planes.fill::<V>(geometry.n, boards);
+        for (row, lines) in self.queens[..geometry.n].iter_mut().enumerate() {
+            for (line, queens) in lines.iter_mut().zip(self.planes.queens::<V>(row)) {
+                *line = queens.line();
+            }
         }
-        counts.words().iter().sum()
     }
 
-    /// The best further common queen and its boards, of which only the first `useful` count in its favour.
+    /// Takes the cells that many boards of the sample hold and many attack.
+    fn choose_keys(&mut self, geometry: Geometry, cells: &Cells, counts: &[u32]) {
+        let near = |row: usize, column: usize| {
+            let columns = geometry.spread(column, 2);
+            bits(geometry.spread(row, 2)).map(move |row| bits(columns & cells[row]).map(move |at| row * MAX_N + at))
+        };
+        let share = |cell: usize| counts[cell] as f32 / (SAMPLE_VECTORS * LANES) as f32;
+        let mut ranked = Vec::with_capacity(MAX_N * MAX_N);
+        for (row, &columns) in cells[..geometry.n].iter().enumerate() {
+            for column in bits(columns) {
+                // One board can attack from several rows, but only once from each.
+                let spared: f32 = near(row, column).map(|cells| 1.0 - cells.map(share).sum::<f32>()).product();
+                ranked.push((row * MAX_N + column, (1.0 - spared).powi(2)));
+            }
+        }
+        self.key_count = KEYS.min(ranked.len() - 1);
+        ranked.select_nth_unstable_by_key(self.key_count, |&(cell, weight)| -(1e6 * weight * share(cell)) as i32);
+        ranked[..self.key_count].sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+        for (key, (cell, weight)) in self.keys.iter_mut().zip(ranked) {
+            (key.cell, key.weight) = (cell, weight);
+            key.attacked_from.clear();
+            key.attacked_from.extend(near(cell / MAX_N, cell % MAX_N).flatten());
+            key.holders.clear();
+            key.attackers.clear();
+        }
+    }
+
+    /// The best further common queen and how many boards share it. Only the first `useful` count in its favour.
     #[inline(always)]
     fn best_key<V: Vector>(&self, taken: &[usize], useful: u32) -> Option<(usize, u32)> {
         let (mut best, mut best_worth) = (None, 0.0);
-        for key in &self.keys {
-            if key.weight * useful as f32 <= best_worth || taken.contains(&key.cell) {
+        for (number, key) in self.keys[..self.key_count].iter().enumerate() {
+            if key.weight * useful as f32 <= best_worth || taken.contains(&number) {
                 continue;
             }
-            let count = self.count::<V>(key.cell, &self.sharing);
+            let mut counts = V::splat(0);
+            for (holders, sharing) in key.holders.iter().zip(&self.sharing) {
+                counts = counts.plus(V::read(holders).and(V::read(sharing)).count_ones());
+            }
+            let count: u32 = counts.words().iter().sum();
             let worth = key.weight * count.min(useful) as f32;
             if count >= FEWEST_MEMBERS && worth > best_worth {
-                (best, best_worth) = (Some((key.cell, count)), worth);
+                (best, best_worth) = (Some((number, count)), worth);
             }
         }
         best
     }
 
     #[inline(always)]
-    fn add_common_queen<V: Vector>(&mut self, geometry: Geometry, cell: usize) {
-        let (n, vectors) = (geometry.n, self.vectors);
-        for (sharing, queens) in self.sharing.iter_mut().zip(&self.queens[cell * vectors..]) {
-            *sharing = V::read(sharing).and(V::read(queens)).line();
+    fn add_common_queen<V: Vector>(&mut self, key: usize) {
+        for (sharing, holders) in self.sharing.iter_mut().zip(&self.keys[key].holders) {
+            *sharing = V::read(sharing).and(V::read(holders)).line();
         }
-        for row in bits(geometry.spread(cell / n, 2)) {
-            for column in bits(geometry.spread(cell % n, 2) & self.cells[row]) {
-                for (sparing, queens) in self.sparing.iter_mut().zip(&self.queens[(row * n + column) * vectors..]) {
-                    *sparing = V::read(sparing).without(V::read(queens)).line();
-                }
-            }
+        for (sparing, attackers) in self.sparing.iter_mut().zip(&self.keys[key].attackers) {
+            *sparing = V::read(sparing).without(V::read(attackers)).line();
         }
     }
 
     /// Narrows `sharing` and `sparing` by common queens, and returns how many it found.
     #[inline(always)]
-    fn choose<V: Vector>(&mut self, geometry: Geometry) -> usize {
+    fn choose<V: Vector>(&mut self) -> usize {
         loop {
             self.sharing.clone_from(&self.pool);
             self.sparing.clone_from(&self.pool);
             let kept = self.first_key.take();
-            let first = if kept.is_some() { kept } else { self.best_key::<V>(&[], u32::MAX).map(|(cell, _)| cell) };
+            let first = if kept.is_some() { kept } else { self.best_key::<V>(&[], u32::MAX).map(|(key, _)| key) };
             let Some(first) = first else {
-                self.keys.clear();
+                self.key_count = 0;
                 return 0;
             };
             let mut taken = [first; 4];
             let mut common = 1;
-            self.add_common_queen::<V>(geometry, first);
+            self.add_common_queen::<V>(first);
             while common < taken.len() {
-                let Some((cell, count)) = self.best_key::<V>(&taken, LANES as u32) else { break };
-                self.add_common_queen::<V>(geometry, cell);
-                (taken[common], self.first_key) = (cell, Some(first));
+                let Some((key, count)) = self.best_key::<V>(&taken, LANES as u32) else { break };
+                self.add_common_queen::<V>(key);
+                (taken[common], self.first_key) = (key, Some(first));
                 common += 1;
                 if count < 3 * FEWEST_MEMBERS {
                     break;
@@ -172,8 +196,8 @@ impl Rounds {
     }
 
     #[inline(always)]
-    pub(super) fn next<V: Vector>(&mut self, geometry: Geometry) -> Option<Round<'_>> {
-        let is_open = self.choose::<V>(geometry) == 0;
+    pub(super) fn next<V: Vector>(&mut self) -> Option<Round<'_>> {
+        let is_open = self.choose::<V>() == 0;
         self.members.len = 0;
         self.opponents.len = 0;
         for (vector, (sharing, pool)) in self.sharing.iter().zip(&mut self.pool).enumerate() {

@@ -3,7 +3,7 @@
 //! The members of a round are sliced, and each opponent is tested against all of them at once: first by a sieve on its
 //! middle rows, two rows to a lookup, and then in full.
 
-use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES, bits};
+use super::geometry::{Board, Cells, Geometry, ROW_BITS, ROW_VALUES, bits};
 use super::hits::{Hits, Marks};
 use super::rounds::{Round, Rounds};
 use super::slices::{Slices, boxed, first_boards, place_of, quarters};
@@ -13,15 +13,15 @@ use super::vector::{LANES, Line, Vector, WORDS};
 const SIEVE_PAIRS: usize = 7;
 const SIEVE_START: usize = 2;
 const SIEVE_END: usize = SIEVE_START + 2 * SIEVE_PAIRS;
-/// The lines from one pair of rows to the next. It is odd, to spread them over the sets of the cache.
-const PAIR_STRIDE: usize = MAX_N * ROW_VALUES + 9;
+/// The other rows, up to n = 18.
+const EDGE_ROWS: [usize; 4] = [0, 1, SIEVE_END, SIEVE_END + 1];
 /// A place in the table is counted in twos of words, which an address can scale, and has 16 bits.
 const PLACES_PER_LINE: usize = WORDS / 2;
 type PairTable = [Line; (1 << 16) / PLACES_PER_LINE + 1];
-/// For each neighbour, the places that it looks up, two to a word.
-type Places = [Vec<u32>; SIEVE_PAIRS.div_ceil(2)];
+/// The places that one neighbour looks up, two to a word.
+type Places = [u32; SIEVE_PAIRS.div_ceil(2)];
 /// How many opponents are sieved before their results are looked at.
-const RUN: usize = 128;
+const RUN: usize = 256;
 
 pub(super) struct TripleJoin {
     rounds: Rounds,
@@ -33,12 +33,11 @@ pub(super) struct TripleJoin {
 struct Tester {
     members: Box<[Board; LANES]>,
     slices: Slices,
-    /// For two rows at once, indexed by their two fields: the lanes that leave both cells free.
+    /// For two rows at once, indexed by the ranks of two cells: the lanes that leave both cells free.
     pairs: Box<PairTable>,
-    places: Places,
-    /// The lines of `pairs` that a neighbour may look up, each with its two cells in the slices.
-    entries: Vec<[u16; 3]>,
-    sieved: Box<[Line; RUN]>,
+    places: Vec<Places>,
+    /// The places of a run of opponents.
+    run: Box<[Places; RUN]>,
     marks: Marks<RUN>,
     hits: Hits,
 }
@@ -50,8 +49,7 @@ impl TripleJoin {
             slices: Slices::new(),
             pairs: boxed(Line::default()),
             places: Default::default(),
-            entries: Default::default(),
-            sieved: boxed(Line::default()),
+            run: boxed(Places::default()),
             marks: Marks::new(),
             hits: Hits::new(),
         };
@@ -67,20 +65,19 @@ impl TripleJoin {
         let mut cells = geometry.free_beside(anchor);
         // A row past the board reads as column 0.
         cells[geometry.n..].fill(1);
-        tester.list_entries(geometry, &cells);
         V::enter(
             #[inline(always)]
             || rounds.start::<V>(geometry, &cells, boards),
         );
         V::enter(
             #[inline(always)]
-            || tester.list_places::<V>(boards),
+            || tester.list_places::<V>(&cells, boards),
         );
         loop {
             let rounds = &mut *rounds;
             let round = V::enter(
                 #[inline(always)]
-                move || { rounds }.next::<V>(geometry),
+                move || { rounds }.next::<V>(),
             );
             let Some(Round { members, opponents, is_open }) = round else { return };
             V::enter(
@@ -114,35 +111,23 @@ impl TripleJoin {
 }
 
 impl Tester {
-    fn list_entries(&mut self, geometry: Geometry, cells: &Cells) {
-        self.entries.clear();
-        for (pair, row) in (SIEVE_START..SIEVE_END).step_by(2).enumerate() {
-            for second in bits(cells[row + 1]) {
-                let attacked = if row + 1 < geometry.n { geometry.spread(second, 1) } else { 0 };
-                for first in bits(cells[row] & !attacked) {
-                    let line = pair * PAIR_STRIDE + second * ROW_VALUES + first;
-                    self.entries
-                        .push([line, row * ROW_VALUES + first, (row + 1) * ROW_VALUES + second].map(|at| at as u16));
-                }
-            }
-        }
-    }
-
     #[inline(always)]
-    fn list_places<V: Vector>(&mut self, boards: &[Board]) {
-        for places in &mut self.places {
-            places.resize(places.len().max(boards.len() + WORDS), 0);
-        }
-        for at in (0..boards.len()).step_by(WORDS) {
-            let words = quarters::<V>(&boards[at..]);
-            let mut packed = [V::splat(0); SIEVE_PAIRS.div_ceil(2)];
+    fn list_places<V: Vector>(&mut self, cells: &Cells, boards: &[Board]) {
+        self.places.resize(self.places.len().max(boards.len() + WORDS), Places::default());
+        for (boards, places) in boards.chunks(WORDS).zip(self.places.as_chunks_mut::<WORDS>().0) {
+            let words = quarters::<V>(boards);
+            let (mut packed, mut first_line) = ([V::splat(0); SIEVE_PAIRS.div_ceil(2)], 0);
             for pair in 0..SIEVE_PAIRS {
-                let fields = V::bit_field(&words, ROW_BITS * (SIEVE_START + 2 * pair), 2 * ROW_BITS);
-                let line = fields.plus(V::splat((pair * PAIR_STRIDE) as u32));
-                packed[pair / 2] = packed[pair / 2].or(line.up(PLACES_PER_LINE.ilog2() + 16 * (pair % 2) as u32));
+                let row = SIEVE_START + 2 * pair;
+                let width = cells[row + 1].count_ones();
+                let line = rank(&words, cells, row).times(V::splat(width)).plus(rank(&words, cells, row + 1));
+                let place = line.plus(V::splat(first_line)).up(PLACES_PER_LINE.ilog2());
+                packed[pair / 2] = packed[pair / 2].or(place.up(16 * (pair % 2) as u32));
+                first_line += cells[row].count_ones() * width;
             }
-            for (places, packed) in self.places.iter_mut().zip(packed) {
-                packed.store_to(&mut places[at..]);
+            let packed = [packed[0].words(), packed[1].words(), packed[2].words(), packed[3].words()];
+            for (at, places) in places.iter_mut().enumerate() {
+                *places = [packed[0][at], packed[1][at], packed[2][at], packed[3][at]];
             }
         }
     }
@@ -153,44 +138,68 @@ impl Tester {
             *board = boards[member as usize];
         }
         self.slices.fill::<V>(geometry, &self.members, &first_boards(members.len()), 2, cells);
-        let (free, pairs) = (self.slices.free.as_flattened(), &mut *self.pairs);
-        for &[line, first, second] in &self.entries {
-            pairs[usize::from(line)] =
-                V::read(&free[usize::from(first)]).and(V::read(&free[usize::from(second)])).line();
+        let (free, mut rest) = (&*self.slices.free, &mut self.pairs[..]);
+        for row in (SIEVE_START..SIEVE_END).step_by(2) {
+            for first in bits(cells[row]) {
+                let (lanes, mut seconds) = (V::read(&free[row][first]), cells[row + 1]);
+                let lines = rest.split_off_mut(..seconds.count_ones() as usize).expect("there is room for all cells");
+                for line in lines {
+                    *line = lanes.and(V::read(&free[row + 1][seconds.trailing_zeros() as usize % ROW_VALUES])).line();
+                    seconds &= seconds.wrapping_sub(1);
+                }
+            }
         }
     }
 
-    /// Finds for each opponent the members that fit its middle rows.
+    /// Marks the opponents whose middle rows fit some member.
     #[inline(always)]
     fn sieve<V: Vector>(&mut self, opponents: &[u32]) {
-        let (pairs, len) = (Line::flatten(&*self.pairs), self.places[0].len());
-        let places = self.places.each_ref().map(|words| &words[..len]);
-        for ((&opponent, sieved), mark) in opponents.iter().zip(&mut *self.sieved).zip(&mut self.marks.words) {
-            let mut lanes = V::splat(u32::MAX);
-            for pair in 0..SIEVE_PAIRS {
-                let place = (places[pair / 2][opponent as usize] >> (16 * (pair % 2))) as u16;
-                lanes = lanes.and(V::load_from(&pairs[2 * usize::from(place)..]));
-            }
-            (*sieved, *mark) = (lanes.line(), lanes.nonzero().into());
+        // Two loops, since a short one keeps more cache misses in flight.
+        let (pairs, all, run) = (&*self.pairs, &self.places[..], &mut *self.run);
+        for (places, &opponent) in run.iter_mut().zip(opponents) {
+            *places = all[opponent as usize];
+        }
+        for (mark, places) in self.marks.words.iter_mut().zip(&run[..opponents.len()]) {
+            *mark = middle_lanes::<V>(pairs, places).nonzero().into();
         }
     }
 
-    /// Tests the other rows of the opponents that passed the sieve. `first` is the number of the first opponent.
+    /// Tests the marked opponents in full. `first` is the number of the first opponent.
     #[inline(always)]
     fn confirm<V: Vector>(&mut self, geometry: Geometry, boards: &[Board], first: usize, opponents: &[u32]) {
-        let (free, sieved) = (&*self.slices.free, &*self.sieved);
+        let (free, pairs, run) = (&*self.slices.free, &*self.pairs, &*self.run);
         let marked = self.marks.marked::<V>(opponents.len());
+        for &number in marked {
+            V::prefetch(boards.as_ptr().wrapping_add(opponents[number as usize] as usize));
+        }
         let mut hits = self.hits.recorder(marked.len());
         for &number in marked {
             let board = boards[opponents[number as usize] as usize];
-            let mut lanes = V::read(&sieved[number as usize % RUN]);
-            for row in [0, 1, SIEVE_END, SIEVE_END + 1] {
+            let mut lanes = middle_lanes::<V>(pairs, &run[number as usize % RUN]);
+            for row in EDGE_ROWS {
                 lanes = lanes.and(V::read(&free[row][board.column(row)]));
             }
-            for (row, free) in free.iter().enumerate().take(geometry.n).skip(SIEVE_END + 2) {
-                lanes = lanes.and(V::read(&free[board.column(row)]));
+            for row in 2 * SIEVE_PAIRS + EDGE_ROWS.len()..geometry.n {
+                lanes = lanes.and(V::read(&free[row][board.column(row)]));
             }
             hits.push(first + number as usize, lanes);
         }
     }
+}
+
+/// For 16 boards, how many of the `cells` of `row` come before the queen.
+#[inline(always)]
+fn rank<V: Vector>(words: &[V; 4], cells: &Cells, row: usize) -> V {
+    V::bit_field(words, ROW_BITS * row, ROW_BITS).exp2().minus_one().and(V::splat(cells[row])).count_ones()
+}
+
+/// The members that fit the middle rows of a neighbour.
+#[inline(always)]
+fn middle_lanes<V: Vector>(pairs: &PairTable, places: &Places) -> V {
+    let mut lanes = V::splat(u32::MAX);
+    for pair in 0..SIEVE_PAIRS {
+        let place = (places[pair / 2] >> (16 * (pair % 2))) as u16;
+        lanes = lanes.and(V::load_from(&Line::flatten(pairs)[2 * usize::from(place)..]));
+    }
+    lanes
 }

@@ -43,6 +43,8 @@ pub(super) trait Vector: Copy {
     fn without(self, other: Self) -> Self;
     /// The wrapping sum.
     fn plus(self, other: Self) -> Self;
+    /// The wrapping product.
+    fn times(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     /// Shifts towards the high bits by fewer than 32 places.
     fn up(self, places: u32) -> Self;

@@ -98,6 +98,11 @@ impl<T: Target> Vector for Portable<T> {
     }
 
     #[inline(always)]
+    fn times(self, other: Self) -> Self {
+ self.zip(other, u32::wrapping_mul)
+}
+
+#[inline(always)]
     fn min(self, other: Self) -> Self {
         self.zip(other, u32::min)
     }

@@ -129,6 +129,11 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn times(self, other: Self) -> Self {
+ Self(unsafe { _mm512_mullo_epi32(self.0, other.0) })
+}
+
+#[inline(always)]
     fn min(self, other: Self) -> Self {
         Self(unsafe { _mm512_min_epu32(self.0, other.0) })
     }
