@@ -140,6 +140,7 @@ fn builds_and_machines_are_pooled_only_on_request_and_never_in_silence() {
         assert_eq!(compare(&folder, "").as_array().unwrap().len(), 2);
         let pooled = compare(&folder, "--mixed pool");
         assert_eq!(figures(&pooled, "par2_s"), json!([2.0]));
+        assert_eq!(pooled[0]["title"], "solve queens (pooled)");
         assert!(pooled[0]["notes"].to_string().contains("Pooled from build one on here; build "));
         let rivals = compare(&folder, "--mixed rivals");
         assert_eq!(figures(&rivals, "par2_s"), json!([1.0, 3.0]));

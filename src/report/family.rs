@@ -45,7 +45,10 @@ impl Family {
         };
         Self {
             kind,
-            problem: Problem::ALL.iter().copied().find(|problem| row.file.is_empty() && problem.name() == row.problem),
+            problem: Problem::ALL
+                .iter()
+                .copied()
+                .find(|problem| row.file.is_empty() && problem.name().eq_ignore_ascii_case(&row.problem)),
             name: if kind == Kind::LooseFiles { String::new() } else { row.problem.clone() },
             orbits: row.orbits.is_some_and(bool::from),
         }
@@ -82,7 +85,10 @@ impl fmt::Display for Family {
 
 /// What tells the row's instance from others of its family and n. Empty for a plain problem.
 pub(super) fn instance_label(row: &Row) -> String {
-    let sources = [("", &row.file), ("given ", &row.given), ("blocked ", &row.blocked)];
+    // A file without an n has no table of its own, so this is the only place for the name that the user gave it.
+    let has_own_name = row.n.is_none() && !row.file.contains(&row.problem);
+    let name = if has_own_name { format!("{}: ", row.problem) } else { String::new() };
+    let sources = [(name.as_str(), &row.file), ("given ", &row.given), ("blocked ", &row.blocked)];
     let named = sources.iter().filter(|(_, text)| !text.is_empty());
     let words: Vec<String> = named.map(|(lead, text)| format!("{lead}{}", shortened(text, 48))).collect();
     if words.is_empty() { String::new() } else { format!("{} [{:.8}]", words.join(", "), row.instance().variant) }

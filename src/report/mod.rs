@@ -12,8 +12,6 @@ mod plot;
 pub(crate) mod render;
 mod table;
 
-use itertools::Itertools;
-
 use self::compare::{Comparison, Rules};
 pub(crate) use self::folder::{PAGE, write};
 pub(crate) use self::ledgers::Ledgers;
@@ -48,12 +46,12 @@ pub(crate) struct Report {
 }
 
 fn provenance(ledgers: &Ledgers) -> Section {
-    let columns = vec![Column::text("build"), Column::text("machine"), Column::number("rows"), Column::number("CPU s")];
+    let columns = vec![Column::text("build"), Column::text("machine"), Column::number("runs"), Column::number("CPU s")];
     let rows = ledgers.runs.iter().map(|(setup, rows)| {
         let cpu_s: f64 = rows.iter().filter_map(|row| row.cpu_s).fold(0.0, |sum, seconds| sum + seconds);
         vec![setup.build.clone(), setup.cpu.clone(), rows.len().to_string(), table::seconds(cpu_s)]
     });
-    let table = Table::new("builds", "Where the rows come from", columns, rows.collect());
+    let table = Table::new("builds", "Where the runs were made", columns, rows.collect());
     Section { title: "Builds and machines".into(), blocks: vec![Block::Table(table)] }
 }
 
@@ -76,7 +74,7 @@ impl Report {
             let comparisons = compare::all(ledgers, rules, &mut warnings)?;
             versus.iter().try_for_each(|pair| pair.check(&comparisons))?;
             let colours = Colours::new(&comparisons);
-            sections.extend(comparisons.iter().map(|comparison| timings(comparison, &colours, versus)).collect_vec());
+            sections.extend(comparisons.iter().map(|comparison| timings(comparison, &colours, versus)));
         }
         sections.push(provenance(ledgers));
         Ok(Self { sections, warnings })

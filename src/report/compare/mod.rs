@@ -149,12 +149,6 @@ fn omissions(runs: &[Run], attempts: &[Run], unshared: usize) -> Vec<String> {
     (!omissions.is_empty()).then(|| format!("Left out: {omissions}.")).into_iter().collect()
 }
 
-fn provenance(attempts: &[Run], mixed: Mixed) -> String {
-    let setups: BTreeSet<&Setup> = attempts.iter().map(|run| run.setup).collect();
-    let lead = if setups.len() > 1 && mixed == Mixed::Pool { "Pooled from" } else { "Timed with" };
-    format!("{lead} {}.", setups.iter().join("; "))
-}
-
 impl Comparison {
     /// `None` if no run is a timed attempt.
     fn new(contest: &Contest, runs: &[Run], rules: &Rules) -> Result<Option<Self>> {
@@ -171,10 +165,14 @@ impl Comparison {
         }
         let shared = by_instance.values().filter(|rows| rows.len() == options.len()).collect_vec();
         let scored = shared.iter().flat_map(|rows| rows.values().flatten().copied()).collect_vec();
+        let setups: BTreeSet<&Setup> = attempts.iter().map(|run| run.setup).collect();
+        let is_pooled = setups.len() > 1 && rules.mixed == Mixed::Pool;
         let (name, title) = contest.name_and_title();
+        // A plot carries no notes, so the title must say it too.
+        let title = title + if is_pooled { " (pooled)" } else { "" };
         let (limit_s, mut notes) = limit::choose(&scored, shared.len(), rules).map_err(|error| error.within(&title))?;
         notes.extend(omissions(runs, &attempts, by_instance.len() - shared.len()));
-        notes.push(provenance(&attempts, rules.mixed));
+        notes.push(format!("{} {}.", if is_pooled { "Pooled from" } else { "Timed with" }, setups.iter().join("; ")));
 
         let heat = |rows: &RowsByEntrant| Heat {
             n: rows.values().flatten().find_map(|row| row.n),

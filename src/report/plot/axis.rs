@@ -25,7 +25,9 @@ impl Axis {
     pub(super) fn logarithmic(label: impl ToString, values: impl IntoIterator<Item = f64>) -> Self {
         let (low, high) = bounds(values.into_iter().map(|value| value.clamp(LEAST, 1e15)));
         let low = 10f64.powi((low.log10() + 1e-9).floor() as i32);
-        Self { label: label.to_string(), low, high: (1.5 * high).max(10.0 * low), is_logarithmic: true }
+        // The same share of the axis, however many powers it spans, so that a guide's label fits above.
+        let high = high * (high / low).powf(0.08);
+        Self { label: label.to_string(), low, high: high.max(10.0 * low), is_logarithmic: true }
     }
 
     /// For whole numbers. It is logarithmic if they spread thinly over orders of magnitude.

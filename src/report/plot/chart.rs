@@ -88,7 +88,7 @@ impl Guide {
             return Ok(());
         }
         let text = style(11.0).color(&MUTED).pos(Pos::new(HPos::Left, VPos::Bottom));
-        area.draw_text(self.label, &text, (from.0 + 6 * UNIT, from.1 - UNIT))
+        area.draw_text(self.label, &text, (from.0 + 6 * UNIT, from.1 - 4 * UNIT))
     }
 }
 
