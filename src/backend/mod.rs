@@ -114,11 +114,6 @@ pub(crate) trait Backend: Send + Sync {
         false
     }
 
-    /// Whether `auto` should pick it for a task that it supports.
-    fn suits(&self, _task: &Task) -> bool {
-        true
-    }
-
     /// What its "there are no more solutions" rests on.
     fn evidence(&self) -> Evidence {
         Evidence::Exhaustive

@@ -61,7 +61,7 @@ fn preferred(task: &Task) -> Vec<Arc<dyn Backend>> {
     let mut chain = Vec::new();
     for backend in built_in() {
         let refused = can_run(&*backend, task).is_err_and(|error| error.kind() == ErrorKind::Unsupported);
-        if !refused && backend.suits(task) {
+        if !refused {
             chain.push(Arc::clone(&backend));
             if backend.is_complete() {
                 break;

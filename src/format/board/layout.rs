@@ -6,6 +6,7 @@ use super::Hints;
 use super::table::{COORDINATES, Field, Record, Table};
 use crate::cell::Cell;
 use crate::error::{Error, Result};
+use crate::format::text::numbered_lines;
 use crate::names::named_enum;
 use crate::problem::{Problem, Shape};
 
@@ -28,7 +29,7 @@ pub(super) struct Point {
     pub line: usize,
     coordinates: [u32; 3],
     /// How many leading coordinates come from the place in the file, and so count from 1 whatever the base.
-    placed: usize,
+    placed: u8,
 }
 
 impl Point {
@@ -37,7 +38,8 @@ impl Point {
     }
 
     pub(super) fn cell(&self, problem: Problem, base: u32) -> Cell {
-        let at = |axis: usize| self.coordinates[axis].saturating_add(u32::from(base == 0 && axis >= self.placed));
+        let at =
+            |axis: usize| self.coordinates[axis].saturating_add(u32::from(base == 0 && axis >= self.placed.into()));
         match problem.shape() {
             Shape::Board => Cell::flat(at(0), at(1)),
             Shape::Pairing => Cell::flat(at(0).min(at(1)), at(0).max(at(1))),
@@ -84,7 +86,6 @@ fn guess(records: &[Record], problem: Problem, hints: Hints) -> Result<Layout> {
             _ if rows == 3 && all_of_width(3) && numbers_up_to(3) && hints.n.is_none_or(|n| n == 3) => {
                 if hints.partial { doubt("a Latin square", Layout::Square) } else { Ok(Layout::Square) }
             }
-            _ if all_of_width(3) && !has_marks && may_be_square && rows > 3 => doubt("a Latin square", Layout::Square),
             _ if all_of_width(3) && !has_marks => Ok(Layout::Cells),
             _ if may_be_square || has_marks || filled(&records[0]).count() > 3 => Ok(Layout::Square),
             _ => Ok(Layout::Cells),
@@ -167,6 +168,19 @@ fn grid_points(records: &[Record], layout: Layout) -> Result<Vec<Point>> {
         }
     }
     Ok(points)
+}
+
+/// The queens of a file as `solve -o` writes it, read without the tables that millions of lines would make large.
+/// `None` if any line is of another kind, or if the file is short enough to be another layout.
+pub(super) fn plain_points(text: &str, problem: Problem) -> Option<Vec<Point>> {
+    let point = |(line, content): (usize, &str)| {
+        let (mut words, mut coordinates) = (content.split(' '), [0; 3]);
+        for coordinate in &mut coordinates[..problem.shape().dimensions()] {
+            *coordinate = words.next()?.parse().ok()?;
+        }
+        words.next().is_none().then_some(Point { line, coordinates, placed: 0 })
+    };
+    numbered_lines(text).map(point).collect::<Option<Vec<_>>>().filter(|points| points.len() > 3)
 }
 
 /// The queens of a file, and the side of its grid if it is one.

@@ -42,9 +42,11 @@ pub(crate) fn read(path: &Path, problem: Problem, hints: Hints) -> Result<Board>
 }
 
 pub(crate) fn parse(text: &str, problem: Problem, hints: Hints) -> Result<Board> {
-    let table = Table::parse(text)?;
-    let mut notes = table.notes.clone();
-    let (points, side) = layout::points(table, problem, hints)?;
+    let mut notes = Vec::new();
+    let (points, side) = match hints.layout.is_none().then(|| layout::plain_points(text, problem)).flatten() {
+        Some(points) => (points, None),
+        None => layout::points(Table::parse(text, &mut notes)?, problem, hints)?,
+    };
     if points.is_empty() && !hints.partial {
         return Err(Error::at_line(text.lines().count().max(1), "the file ends before its first queen"));
     }

@@ -38,7 +38,6 @@ pub(super) struct Table {
     /// The names on the last line above the records, in lower case.
     pub header: Vec<String>,
     pub records: Vec<Record>,
-    pub notes: Vec<String>,
 }
 
 fn is_padding(c: char) -> bool {
@@ -167,7 +166,7 @@ fn json_solution(text: &str) -> Option<String> {
 }
 
 impl Table {
-    pub(super) fn parse(text: &str) -> Result<Self> {
+    pub(super) fn parse(text: &str, notes: &mut Vec<String>) -> Result<Self> {
         let json = json_solution(text);
         let lines = numbered_lines(json.as_deref().unwrap_or(text))
             .map(|(line, content)| (line, without_comment(content)))
@@ -182,7 +181,7 @@ impl Table {
                 return Err(Error::at_line(line, format!("{} is not a queen, and none follows", quote(title))));
             }
             if numbers > 0 && !title.contains(": sat") {
-                table.notes.push(format!("line {line}: {} is taken as a title", quote(title)));
+                notes.push(format!("line {line}: {} is taken as a title", quote(title)));
             }
             table.header = match spreadsheet_cells(title)[..] {
                 [whole] => words(whole).map(str::to_lowercase).collect(),
