@@ -51,7 +51,7 @@ impl Definition for Latin3d {
         Group::Rigid
     }
 
-    /// Each of the 12 edges holds one queen. Turn the one furthest from a corner onto the edge (1, 1, z), flip it
+    /// Each of the 12 edges holds one queen. Turn the one nearest to a corner onto the edge (1, 1, z), flip it
     /// into the lower half, and transpose so that (1, 2) has a lower queen than (2, 1).
     fn break_symmetry(&self, n: u32) -> SymmetryBreak {
         if n == 1 {
@@ -62,6 +62,6 @@ impl Definition for Latin3d {
             (1..=n).map(cell).collect()
         };
         let edges: Vec<_> = iproduct!(0..3, [1, n], [1, n]).map(|(axis, a, b)| line(axis, a, b)).collect();
-        SymmetryBreak::first_half(&edges[0]).deepest(&edges[0], &edges[1..]).earlier(&line(0, 1, 2), &line(0, 2, 1))
+        SymmetryBreak::first_half(&edges[0]).shallowest(&edges[0], &edges[1..]).earlier(&line(0, 1, 2), &line(0, 2, 1))
     }
 }

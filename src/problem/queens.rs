@@ -29,11 +29,11 @@ impl Definition for Queens {
         Group::Rigid
     }
 
-    /// Of the four border queens, the first row's is the furthest from a corner, and lies in the left half.
+    /// Of the four border queens, the first row's is the nearest to a corner, and lies in the left half.
     fn break_symmetry(&self, n: u32) -> SymmetryBreak {
         let side = |cell: &dyn Fn(u32) -> Cell| (1..=n).map(cell).collect::<Vec<_>>();
         let top = side(&|i| Cell::flat(1, i));
         let others = [side(&|i| Cell::flat(n, i)), side(&|i| Cell::flat(i, 1)), side(&|i| Cell::flat(i, n))];
-        SymmetryBreak::first_half(&top).deepest(&top, &others)
+        SymmetryBreak::first_half(&top).shallowest(&top, &others)
     }
 }

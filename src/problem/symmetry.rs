@@ -86,10 +86,11 @@ impl SymmetryBreak {
         Self::emptying(line[line.len().div_ceil(2)..].iter().copied())
     }
 
-    /// The queen of `line`, which is in its first half, is at least as far from an end as that of each of `others`.
-    pub(super) fn deepest(mut self, line: &[Cell], others: &[Vec<Cell>]) -> Self {
-        for (other, depth) in iproduct!(others, 1..line.len().div_ceil(2)) {
-            self.at_most_one.push([&line[..depth], &other[depth..other.len() - depth]].concat());
+    /// The queen of `line`, which is in its first half, is at least as near to an end as that of each of `others`.
+    pub(super) fn shallowest(mut self, line: &[Cell], others: &[Vec<Cell>]) -> Self {
+        let half = line.len().div_ceil(2);
+        for (other, depth) in iproduct!(others, 1..half) {
+            self.at_most_one.push([&line[depth..half], &other[..depth], &other[other.len() - depth..]].concat());
         }
         self
     }
