@@ -8,6 +8,7 @@ mod dlx;
 #[cfg(test)]
 mod example;
 mod lanes;
+mod layers;
 pub(crate) mod local;
 mod registry;
 mod sat;
@@ -111,11 +112,6 @@ pub(crate) trait Backend: Send + Sync {
 
     fn writes_proofs(&self) -> bool {
         false
-    }
-
-    /// Whether `auto` should pick it for a task that it supports.
-    fn suits(&self, _task: &Task) -> bool {
-        true
     }
 
     /// What its "there are no more solutions" rests on.

@@ -14,6 +14,8 @@ fn one_board_is_valid_however_it_is_written() {
         "\u{feff}row;column\r\n1;2\r\n2;4\r\n;\r\n3;1\r\n4;3\r\n",
         "My 4 queens\n\nx,y\n\"1\",\"2\"\n2.0,4.0\n3,1,,\n4, 3 # the last\n",
         ",column,row\n0,2,1\n1,4,2\n2,1,3\n3,3,4\n",
+        "row,column,remark\n1,2,checked\n2,4,\n3,1,7\n4,3,the last\n",
+        "```text\n1 2\n2 4\n3 1\n4 3\n```\n",
         "(1, 2)\n(2, 4)\n(3, 1)\n(4, 3)\n",
         "[[1,2],[2,4],\n [3,\n1],[4,3]]",
         "| row | col |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |\n| 3 | 1 |\n| 4 | 3 |\n",
@@ -61,7 +63,7 @@ fn klarners_square_counts_from_zero_and_proves_it() {
     let folder = Folder::new();
     folder.run_with_input("verify board latin3d -", square(0)).code(0).stderr(contains("counting from 0"));
     folder.write("spoilt.csv", square(1)).refuses("verify board latin3d spoilt.csv", 1, "--base 0");
-    folder.refuses("verify board latin3d spoilt.csv --base 0", 1, "(11, 11, 8) share a line");
+    folder.refuses("verify board latin3d spoilt.csv --base 0", 1, "(11, 9, 5) and (11, 11, 5) share a line");
 }
 
 #[test]
@@ -87,6 +89,10 @@ fn a_doubtful_file_is_never_guessed_at() {
         ("queens 8", "1 5 8\n", "--layout"),
         ("queens 8", "l 2\n5 4\n", "line 1: 'l'"),
         ("queens 8", "4 2 first\n5 4\n", "line 1: 'first'"),
+        ("queens 8", "row,column\nNaN,2\n5,4\n", "line 2: 'NaN'"),
+        ("queens 8", "#DIV/0!,2\n5,4\n", "line 1: '#DIV/0!'"),
+        ("queens 8", "about 4,2\n5,4\n", "line 1: 'about'"),
+        ("queens 8", "NA 2\n5 4\n", "line 1: 'NA'"),
         ("queens 8", "row 4 column 2\n", "line 1"),
         ("queens 8", "4 2\n5\n", "line 2"),
         ("queens 8", "4 2\n9 1\n", "line 2: (9, 1) is not a cell of queens 8"),
