@@ -3,7 +3,7 @@
 #
 # Usage: scripts/reproduce.sh                    rebuild every table and figure from the committed ledgers and boards
 #        scripts/reproduce.sh --check            change nothing, and fail if any of them is out of date
-#        scripts/reproduce.sh --quick            solve the probe and the sweep again, in a few minutes
+#        scripts/reproduce.sh --quick            solve the probe, the sweep and the refutations again, in a few minutes
 #        scripts/reproduce.sh --full [--yes] [FOLDER...]
 #                                                state the cost, ask, and then run every plan again, or those of
 #                                                some folders of results/, such as counts
@@ -54,6 +54,13 @@ report() {
     if ((${#found[@]})); then "$KLARNER" report "${found[@]}" --out "$3" "${options[@]}"; fi
 }
 
+# Writes what a command prints to the file $1, unless the command fails.
+save() {
+    local output
+    output=$("${@:2}")
+    printf '%s\n' "$output" >"$1"
+}
+
 # Rebuilds results/, or a copy of it.
 rebuild() {
     local folder
@@ -63,9 +70,8 @@ rebuild() {
     # All together too, so that no two folders can disagree unnoticed.
     report "$1" "$1" "$1/report"
     "$root/scripts/pictures.sh" "$1/pictures"
-    local picture
-    picture=$("$root/scripts/slater_picture.py")
-    printf '%s\n' "$picture" >"$1/slater/step.svg"
+    save "$1/slater/step.svg" "$root/scripts/slater_picture.py"
+    save "$1/refutations/encodings.csv" "$root/scripts/check_encodings.py" "$1/refutations/ledger.csv"
 }
 
 check() {
@@ -101,7 +107,7 @@ quick() {
     local -r fresh="$root/target/reproduce/quick"
     local name
     rm -rf "$fresh"
-    for name in probe sweep; do
+    for name in probe sweep refutations; do
         solve_again "$name" "$fresh"
         settles_the_same "$name" "$fresh" || fail "the new $name did not settle the same instances"
     done

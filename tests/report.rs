@@ -68,6 +68,17 @@ fn a_sweep_becomes_tables_b_files_plots_and_one_page() {
 }
 
 #[test]
+fn existence_rests_on_a_verified_solution_even_where_there_is_a_count() {
+    let folder = Folder::new();
+    folder.run("sweep queens --n 5 --mode count --backend dlx --out runs.csv").success();
+    folder.run("sweep queens --n 5 --backend construct --out runs.csv").success();
+    folder.run("report runs.csv --out out").success();
+    let row = &folder.rows("out/tables/existence-queens.csv")[0];
+    assert_eq!([&row["evidence"], &row["back_end"], &row["also_found_by"]], ["witness", "construct", "dlx"]);
+    assert_eq!(folder.column("out/tables/counts-queens.csv", "counted_by"), ["dlx"]);
+}
+
+#[test]
 fn the_same_rows_give_the_same_bytes_in_any_order_and_after_a_spreadsheet() {
     let folder = with_sweep();
     let expected = report(&folder, "runs.csv", "first");

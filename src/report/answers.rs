@@ -40,21 +40,23 @@ fn existence_row(finding: &Finding) -> Vec<String> {
     let answer = &finding.answer;
     let is_settled = answer.status != Status::Unknown;
     let verdict = cube_verdict(&finding.family, answer);
+    let (evidence, backend, cpu_s) = finding.grounds();
     let note = match &finding.fault {
         Some(_) => "differs from what is known".into(),
+        None if evidence == Some(Evidence::Witness) => String::new(),
         None if is_settled => answer.figures.iter().map(|(name, value)| format!("{name} {value}")).join(", "),
         None => why_unknown(finding, Mode::Solve),
     };
-    let mut others = finding.settled_by.iter().filter(|&backend| *backend != answer.backend && is_settled);
+    let mut others = finding.settled_by.iter().filter(|&other| other != backend && is_settled);
     vec![
         cell(answer.instance.n),
         finding.label.clone(),
         cell(verdict.and(answer.instance.n).map(prediction)),
         answer.status.to_string(),
         cell(verdict),
-        cell(answer.evidence),
-        answer.backend.clone(),
-        cell((answer.cpu_s > 0.0).then(|| seconds(answer.cpu_s))),
+        cell(evidence),
+        backend.into(),
+        cell((cpu_s > 0.0).then(|| seconds(cpu_s))),
         others.join(", "),
         note,
     ]
@@ -64,8 +66,7 @@ fn existence_table(family: &Family, findings: &[Finding]) -> Table {
     let mut columns = vec![Column::number("n")];
     columns.extend(["instance", "predicted", "status", "verdict", "evidence", "back end"].map(Column::text));
     columns.extend([Column::number("CPU s"), Column::text("also found by"), Column::text("notes")]);
-    let evidence =
-        findings.iter().filter_map(|finding| finding.answer.evidence).sorted().dedup().map(meaning).join("; ");
+    let evidence = findings.iter().filter_map(|finding| finding.grounds().0).sorted().dedup().map(meaning).join("; ");
     let notes = [
         cube_verdict(family, &findings[0].answer)
             .map(|_| "The conjecture predicts a solution exactly when gcd(n, 210) = 1.".to_owned()),

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::family::{Family, instance_label};
 use crate::error::{Error, Result};
-use crate::outcome::Status;
+use crate::outcome::{Evidence, Status};
 use crate::problem::Shape;
 use crate::run::ledger::{self, Reason, Row};
 use crate::run::merge::each_run_once;
@@ -36,6 +36,8 @@ pub(super) struct Finding {
     pub family: Family,
     pub label: String,
     pub answer: Answer,
+    /// The back end and CPU time of the fastest verified solution. It shows existence better than a count does.
+    witness: Option<(String, f64)>,
     /// The back ends that reached the status, each on its own,
     pub settled_by: Vec<String>,
     /// and those that reached the count.
@@ -77,6 +79,14 @@ fn fault(family: &Family, answer: &Answer, rows: &[&Row]) -> Option<(String, Str
 }
 
 impl Finding {
+    /// The best evidence for the status, with the back end and the CPU time that gave it.
+    pub(super) fn grounds(&self) -> (Option<Evidence>, &str, f64) {
+        match &self.witness {
+            Some((backend, cpu_s)) => (Some(Evidence::Witness), backend, *cpu_s),
+            None => (self.answer.evidence, &self.answer.backend, self.answer.cpu_s),
+        }
+    }
+
     fn new(answer: Answer, rows: &[&Row]) -> Result<Self> {
         let (mut settled_by, mut counted_by) = (Vec::new(), Vec::new());
         let by_backend = rows.iter().copied().filter(|row| row.is_answer()).into_group_map_by(|row| used_backend(row));
@@ -91,9 +101,11 @@ impl Finding {
             backends.push(by_backend.keys().sorted().join("+"));
         }
         let family = Family::of(rows[0]);
+        let witness = rows.iter().find(|row| row.status == Status::Sat && row.evidence == Some(Evidence::Witness));
         let unanswered = rows.iter().filter(|row| !row.is_answer());
         Ok(Self {
             label: rows.iter().map(|row| instance_label(row)).min().unwrap_or_default(),
+            witness: witness.map(|row| (used_backend(row).into(), row.cpu_s.unwrap_or(0.0))),
             setbacks: unanswered.map(|row| (row.mode, row.reason)).sorted().dedup().collect(),
             was_counted: rows.iter().any(|row| row.mode == Mode::Count),
             fault: fault(&family, &answer, rows),
