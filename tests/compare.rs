@@ -83,18 +83,22 @@ fn only_whole_instances_that_all_ran_are_scored() {
     let found = compare(&folder, "");
     assert_eq!((&found[0]["instances"], figures(&found, "par2_s")), (&json!(1), json!([1.0, 2.0])));
     let notes = found[0]["notes"].to_string();
-    assert!(notes.contains("3 instances that not all ran; 1 part of split searches; c, with no timed run"), "{notes}");
+    assert!(
+        notes.contains("3 instances that not all ran (b lacks 3); 1 part of split searches; c, with no"),
+        "{notes}"
+    );
     assert_eq!(compare(&folder, "--backend a")[0]["instances"], 4);
     folder.refuses("compare runs.csv --backend nothing", 2, "choose from a, b, c");
 }
 
 #[test]
-fn skipped_runs_are_timeouts_only_on_request() {
-    let folder = ledger(&["8 a 1", "9 a 1", "8 b timeout", "9 b skipped"]);
+fn jobs_that_never_ran_count_as_unsolved_only_on_request() {
+    let folder = ledger(&["8 a 1", "9 a 1", "10 a 1", "8 b timeout", "9 b skipped", "10 b unsupported"]);
     assert_eq!(compare(&folder, "")[0]["instances"], 1);
-    let found = compare(&folder, "--skipped-as-timeout");
-    assert_eq!((&found[0]["instances"], figures(&found, "par2_s")), (&json!(2), json!([1.0, 20.0])));
-    assert!(found[0]["notes"].to_string().contains("1 run skipped"));
+    assert_eq!(compare(&folder, "--unsolved skipped")[0]["instances"], 2);
+    let found = compare(&folder, "--unsolved skipped,unsupported");
+    assert_eq!((&found[0]["instances"], figures(&found, "par2_s")), (&json!(3), json!([1.0, 20.0])));
+    assert!(found[0]["notes"].to_string().contains("taken as unsolved: 1 skipped, 1 unsupported"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::console::{Exit, print, warn, warn_all, write_json};
 use super::options;
 use crate::error::{Error, Result};
-use crate::report::compare::{self, Clock, Comparison, Mixed, Rules};
+use crate::report::compare::{self, Clock, Comparison, Excuse, Mixed, Rules};
 use crate::report::{Ledgers, render};
 
 /// Score back ends and encodings against each other: runs solved, PAR-2, medians and the virtual best
@@ -45,14 +45,14 @@ pub(super) struct Scoring {
     /// Keep different builds and machines apart, pool them, or set them against each other as rivals
     #[arg(long, value_name = "apart|pool|rivals", default_value = "apart")]
     mixed: Mixed,
-    /// Score the runs that --skip-after-timeout skipped as timeouts, instead of leaving their instances out
-    #[arg(long)]
-    skipped_as_timeout: bool,
+    /// Score jobs that were never run for these reasons as unsolved, instead of leaving their instances out
+    #[arg(long, value_name = "skipped,unsupported", value_delimiter = ',')]
+    unsolved: Vec<Excuse>,
 }
 
 impl From<Scoring> for Rules {
-    fn from(Scoring { backend, clock, limit, mixed, skipped_as_timeout }: Scoring) -> Self {
-        Self { clock, mixed, limit_s: limit, skipped_as_timeout, backends: backend }
+    fn from(Scoring { backend, clock, limit, mixed, unsolved }: Scoring) -> Self {
+        Self { clock, mixed, limit_s: limit, unsolved, backends: backend }
     }
 }
 

@@ -53,6 +53,8 @@ pub(crate) struct Ledgers {
     pub(super) findings: Vec<Finding>,
     /// Each run once for each setup that made it.
     pub(super) runs: BTreeMap<Setup, Vec<Row>>,
+    /// How many rows that leaves out.
+    pub(super) repeats: usize,
     pub warnings: Vec<String>,
 }
 
@@ -164,8 +166,7 @@ impl Ledgers {
         let read = rows.len();
         let runs = runs_by_setup(rows);
         let repeats = read - runs.values().map(Vec::len).sum::<usize>();
-        warnings.extend((repeats > 0).then(|| format!("rows that repeat a run are timed once ({repeats} dropped)")));
-        Ok(Self { findings, runs, warnings })
+        Ok(Self { findings, runs, repeats, warnings })
     }
 
     /// One line for each answer that contradicts what is known.

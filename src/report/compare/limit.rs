@@ -57,13 +57,14 @@ pub(super) fn choose(rows: &[&Row], instances: usize, rules: &Rules) -> Result<(
     }
     let (limit, why) = limit(rows, rules)?;
     let ending = |reason| rows.iter().filter(|row| row.reason == reason).count();
-    let (skipped, errors) = (ending(Reason::Skipped), ending(Reason::Error));
+    let untimed =
+        [Reason::Skipped, Reason::Unsupported, Reason::Error].into_iter().filter(|&reason| ending(reason) > 0);
+    let untimed = untimed.map(|reason| format!("{} {reason}", ending(reason))).join(", ");
     let memory_differs = ending(Reason::Memout) > 0 && !rows.iter().map(|row| row.memory_mib).all_equal();
     let (instances, unit) = (counted(instances, "instance"), rules.clock.unit());
     let notes = [
         Some(format!("{instances}, scored at {} {unit}: {why}.", seconds(limit))),
-        (skipped > 0).then(|| format!("Taken as timeouts: {} skipped after a smaller n.", counted(skipped, "run"))),
-        (errors > 0).then(|| format!("Taken as unsolved: {} that ended in an error.", counted(errors, "run"))),
+        (!untimed.is_empty()).then(|| format!("Runs taken as unsolved: {untimed}.")),
         memory_differs.then(|| "Some runs ran out of memory, and not all had the same memory limit.".into()),
     ];
     Ok((limit, notes.into_iter().flatten().collect()))

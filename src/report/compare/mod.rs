@@ -2,6 +2,8 @@
 
 mod entrant;
 mod limit;
+mod omissions;
+mod rules;
 mod score;
 mod tables;
 mod timing;
@@ -12,68 +14,15 @@ use itertools::Itertools;
 
 pub(super) use self::entrant::Entrant;
 use self::entrant::Options;
+pub(crate) use self::rules::{Clock, Excuse, Mixed, Rules};
 pub(super) use self::score::Score;
 pub(super) use self::timing::Timing;
 use super::family::{Family, instance_label};
 use super::ledgers::{Ledgers, Setup};
-use super::table::counted;
 use crate::digest;
 use crate::error::{Error, Result};
-use crate::names::named_enum;
-use crate::run::ledger::{InstanceId, Reason, Row};
+use crate::run::ledger::{InstanceId, Row};
 use crate::settings::Mode;
-
-named_enum! {
-    /// Which time is scored.
-    pub(crate) enum Clock as "clock" {
-        Wall = "wall",
-        Cpu = "cpu",
-    }
-}
-
-named_enum! {
-    /// What becomes of runs from different builds or machines.
-    pub(crate) enum Mixed as "way to mix" {
-        /// Each has comparisons of its own.
-        Apart = "apart",
-        /// They count as repetitions of each other.
-        Pool = "pool",
-        /// They stand side by side in one comparison.
-        Rivals = "rivals",
-    }
-}
-
-impl Clock {
-    fn read(self, row: &Row) -> Option<f64> {
-        if self == Self::Wall { row.wall_s } else { row.cpu_s }
-    }
-
-    pub(super) fn unit(self) -> &'static str {
-        if self == Self::Wall { "wall seconds" } else { "CPU seconds" }
-    }
-}
-
-pub(crate) struct Rules {
-    pub clock: Clock,
-    pub mixed: Mixed,
-    /// Scores at this limit, instead of the smallest that the runs had.
-    pub limit_s: Option<f64>,
-    pub skipped_as_timeout: bool,
-    /// If there are any, only these back ends take part.
-    pub backends: Vec<String>,
-}
-
-impl Rules {
-    /// Whether the row is a timed attempt at a whole instance.
-    fn is_attempt(&self, row: &Row) -> bool {
-        row.part.is_none()
-            && match row.reason {
-                Reason::Done | Reason::Timeout | Reason::Memout | Reason::Error => self.clock.read(row).is_some(),
-                Reason::Skipped => self.skipped_as_timeout && row.timeout_s.is_some(),
-                Reason::Unsupported | Reason::Interrupted => false,
-            }
-    }
-}
 
 /// One instance, and how those that ran it fared.
 pub(super) struct Heat {
@@ -135,20 +84,6 @@ impl Contest<'_> {
     }
 }
 
-fn omissions(runs: &[Run], attempts: &[Run], unshared: usize) -> Vec<String> {
-    let present: BTreeSet<&str> = attempts.iter().map(|run| run.row.backend.as_str()).collect();
-    let (parts, whole): (Vec<&Row>, Vec<&Row>) = runs.iter().map(|run| run.row).partition(|row| row.part.is_some());
-    let absent = whole.iter().map(|row| row.backend.as_str()).filter(|name| !present.contains(name));
-    let absent = absent.sorted().dedup().join(", ");
-    let omissions = [
-        (unshared > 0).then(|| format!("{} that not all ran", counted(unshared, "instance"))),
-        (!parts.is_empty()).then(|| format!("{} of split searches", counted(parts.len(), "part"))),
-        (!absent.is_empty()).then(|| format!("{absent}, with no timed run here")),
-    ];
-    let omissions = omissions.into_iter().flatten().join("; ");
-    (!omissions.is_empty()).then(|| format!("Left out: {omissions}.")).into_iter().collect()
-}
-
 impl Comparison {
     /// `None` if no run is a timed attempt.
     fn new(contest: &Contest, runs: &[Run], rules: &Rules) -> Result<Option<Self>> {
@@ -171,8 +106,6 @@ impl Comparison {
         // A plot carries no notes, so the title must say it too.
         let title = title + if is_pooled { " (pooled)" } else { "" };
         let (limit_s, mut notes) = limit::choose(&scored, shared.len(), rules).map_err(|error| error.within(&title))?;
-        notes.extend(omissions(runs, &attempts, by_instance.len() - shared.len()));
-        notes.push(format!("{} {}.", if is_pooled { "Pooled from" } else { "Timed with" }, setups.iter().join("; ")));
 
         let heat = |rows: &RowsByEntrant| Heat {
             n: rows.values().flatten().find_map(|row| row.n),
@@ -183,6 +116,8 @@ impl Comparison {
         let heats = by_instance.values().map(heat).collect_vec();
         let (scores, virtual_best) = score::rank(&heats, options.len(), limit_s);
         let (family, mode, entrants) = (contest.family.clone(), contest.mode, entrant::name_all(&options));
+        notes.extend(omissions::note(runs, &attempts, &heats, &entrants));
+        notes.push(format!("{} {}.", if is_pooled { "Pooled from" } else { "Timed with" }, setups.iter().join("; ")));
         let clock = rules.clock;
         Ok(Some(Self { name, title, family, mode, clock, entrants, heats, limit_s, scores, virtual_best, notes }))
     }
@@ -219,6 +154,8 @@ fn chosen_runs<'a>(ledgers: &'a Ledgers, backends: &[String]) -> Result<Vec<Run<
 /// One comparison for each problem and mode, and one across the problems.
 pub(crate) fn all(ledgers: &Ledgers, rules: &Rules, warnings: &mut Vec<String>) -> Result<Vec<Comparison>> {
     let runs = chosen_runs(ledgers, &rules.backends)?;
+    let repeats = ledgers.repeats;
+    warnings.extend((repeats > 0).then(|| format!("rows that repeat a run are timed once ({repeats} dropped)")));
     let setups = runs.iter().filter(|run| rules.is_attempt(run.row)).map(|run| run.setup).unique().count();
     let apart = setups > 1 && rules.mixed == Mixed::Apart;
     warnings.extend(apart.then(|| {

@@ -8,7 +8,7 @@ use crate::run::ledger::{Reason, Row};
 pub(crate) struct Timing {
     /// In increasing order, with infinity for a run that gave no answer. There is at least one.
     seconds: Vec<f64>,
-    /// False if every run was skipped.
+    /// False if every run was skipped or unsupported.
     pub is_measured: bool,
 }
 
@@ -21,7 +21,7 @@ impl Timing {
         let time = |row: &&Row| clock.read(row).filter(|_| row.is_answer()).unwrap_or(f64::INFINITY);
         Self {
             seconds: rows.iter().map(time).sorted_by(f64::total_cmp).collect(),
-            is_measured: rows.iter().any(|row| row.reason != Reason::Skipped),
+            is_measured: rows.iter().any(|row| !matches!(row.reason, Reason::Skipped | Reason::Unsupported)),
         }
     }
 

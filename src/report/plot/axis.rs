@@ -1,4 +1,4 @@
-//! An axis for plotters, with ticks at whole numbers or at powers of ten.
+//! An axis for plotters, with ticks at whole numbers or at round ones on a logarithmic scale.
 
 use std::ops::Range;
 
@@ -61,6 +61,11 @@ impl Ranged for Axis {
             return Vec::new();
         }
         let (low, high) = (self.scaled(self.low) - 1e-9, self.scaled(self.high) + 1e-9);
+        if self.is_logarithmic && high - low < 2.5 {
+            let powers = (low.floor() as i32..=high.floor() as i32).map(|power| 10f64.powi(power));
+            let ticks = powers.flat_map(|power| [power, 2.0 * power, 5.0 * power]);
+            return ticks.filter(|tick| (low..=high).contains(&tick.log10())).collect();
+        }
         let most = if self.is_logarithmic || high >= 1000.0 { MOST_TICKS } else { 2.0 * MOST_TICKS };
         let mut steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
         let step = steps.find(|step| (high - low) / step <= most).expect("the steps have no end");
@@ -77,9 +82,30 @@ impl ValueFormatter<f64> for Axis {
     fn format(value: &f64) -> String {
         match *value {
             0.0 => "0".into(),
-            0.00009..0.9 => format!("{value:.*}", -value.log10().round() as usize),
+            0.00009..0.9 => format!("{value:.*}", (-value.log10() - 1e-9).ceil() as usize),
             0.9..1e6 => format!("{value:.0}"),
             _ => format!("{:e}", *value as f32),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use plotters::coord::ranged1d::BoldPoints;
+
+    use super::*;
+
+    fn ticks(axis: Axis) -> String {
+        axis.key_points(BoldPoints(10)).iter().map(Axis::format).join(" ")
+    }
+
+    #[test]
+    fn ticks_are_round_and_read_as_their_values() {
+        assert_eq!(ticks(Axis::logarithmic("", [0.003, 0.06])), "0.001 0.002 0.005 0.01 0.02 0.05");
+        assert_eq!(ticks(Axis::logarithmic("", [0.0, 0.5])), "1e-6 1e-5 0.0001 0.001 0.01 0.1 1");
+        assert_eq!(ticks(Axis::whole("", &[7.0])), "7");
+        assert_eq!(ticks(Axis::whole("", &[0.0, 3.0])), "0 1 2 3");
+        assert_eq!(ticks(Axis::whole("", &[10.0, 20.0, 1e4])), "10 100 1000 10000");
     }
 }
