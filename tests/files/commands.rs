@@ -151,5 +151,6 @@ fn every_help_page_has_an_example() {
         let names = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
         pages.extend(names.filter(|&name| name != "help").map(|name| format!("{command} {name}")));
     }
+    folder.run("sweep --help").stdout(contains("'mine-{n}.dlx'")).stdout(contains("{n} stands"));
     folder.run("completions bash").code(0).stdout(contains("--skip-after-timeout"));
 }

@@ -22,11 +22,11 @@ use crate::run::{plan, totals};
 ///
 /// The same command resumes: it skips the runs that the ledger has finished.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  \
+#[command(after_help = spec::literal("Examples:\n  \
     klarner sweep queens,reflecting --n 1..12 --backend varisat,dlx --timeout 60 --out runs.csv\n  \
     klarner sweep latin3d --n 17 --mode count --split 64 --jobs 4 --out cube17.csv\n  \
     klarner sweep --files 'mine-{n}.dlx' --name mine --n 4..20 --backend cover --out mine.csv\n  \
-    klarner sweep --plan plan.toml --dry-run")]
+    klarner sweep --plan plan.toml --dry-run"))]
 pub(super) struct Args {
     /// Take the options from a TOML plan; those on the command line win
     #[arg(long, value_name = "PLAN.toml")]

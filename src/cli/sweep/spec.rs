@@ -11,13 +11,18 @@ use crate::problem::Problem;
 use crate::run::plan::{self, Family, Grid, Ranges};
 use crate::settings::{Amo, Mode, Part, Settings, Switch};
 
+/// clap prints `{n}` as a line break, unless a style code that changes nothing stands inside it.
+pub(super) fn literal(help: &str) -> String {
+    help.replace("{n}", "{\u{1b}[0mn}")
+}
+
 #[derive(clap::Parser, Clone, Debug)]
 #[command(no_binary_name = true, about = None, long_about = None)]
 pub(super) struct Spec {
     #[arg(value_name = "PROBLEM[,PROBLEM]", value_delimiter = ',', help = format!("Any of {PROBLEMS}"))]
     problems: Vec<String>,
-    /// DIMACS or DLX files to run instead of problems; {n} stands for each n, and - for standard input
     #[arg(long, value_name = "PATTERN", num_args = 1..)]
+    #[arg(help = literal("DIMACS or DLX files to run instead of problems; {n} stands for each n, and - for standard input"))]
     files: Vec<String>,
     /// What the ledger calls the files [default: the file's name]
     #[arg(long, value_parser = options::label)]
