@@ -7,9 +7,13 @@ use super::geometry::{Board, Geometry, Prefix};
 
 pub(super) const SPLIT_ID: &str = "anchor-blocks-v1";
 
-/// Chosen so that a block has about a thousand anchors.
+/// Chosen so that a block has some hundreds of anchors, and fewer from n = 20 on, where each takes seconds.
 pub(super) fn shared_rows(geometry: Geometry) -> usize {
-    let open_rows = if geometry.wraps { 16 } else { 13 };
+    let open_rows = match geometry {
+        Geometry { wraps: true, .. } => 16,
+        Geometry { n: ..20, .. } => 13,
+        _ => 12,
+    };
     geometry.n.saturating_sub(open_rows).max(3).min(geometry.n)
 }
 

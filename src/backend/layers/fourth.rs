@@ -7,7 +7,7 @@
 
 use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES, bits};
 use super::slices::quarters;
-use super::vector::{Line, Queue, Vector, WORDS, first_words};
+use super::vector::{Line, Queue, Vector, WORDS, first_words, kernel};
 
 /// Vectors that are swept side by side, since each row must wait for the one before.
 const ABREAST: usize = 4;
@@ -68,21 +68,12 @@ impl FourthLayer {
         let mut posed = 0;
         while posed < sides[0].len() || self.fresh.len > 0 {
             while posed < sides[0].len() && self.fresh.len < 2 * BATCH {
-                V::enter(
-                    #[inline(always)]
-                    || self.pose::<V>(&cells, sides, posed),
-                );
+                kernel!(V, self.pose::<V>(&cells, sides, posed));
                 posed += WORDS;
             }
-            V::enter(
-                #[inline(always)]
-                || self.narrow::<V>(),
-            );
+            kernel!(V, self.narrow::<V>());
             while self.narrowed.len >= WORDS || (self.narrowed.len > 0 && self.fresh.len < BATCH) {
-                V::enter(
-                    #[inline(always)]
-                    || self.split::<V>(),
-                );
+                kernel!(V, self.split::<V>());
             }
         }
         self.passed.sort_unstable();

@@ -10,7 +10,7 @@ use super::geometry::{Board, Geometry, ROW_BITS, ROW_VALUES};
 use super::hits::Hits;
 use super::slices::{Row, Slices, boxed, place_of};
 use super::table::{CHUNK, Group, ROWS_PER_WORD, Shelf, TAIL_ROWS, Table};
-use super::vector::{LANES, Line, Vector, WORDS};
+use super::vector::{LANES, Line, Vector, WORDS, kernel};
 
 /// An octet is 8 anchors that follow each other: one byte of the lanes.
 const OCTETS: usize = LANES / 8;
@@ -62,10 +62,7 @@ impl PairJoin {
             boards[place_of(lane)] = anchor;
             present.0[lane / 32] |= 1 << (lane % 32);
         }
-        V::enter(
-            #[inline(always)]
-            || self.slices.fill::<V>(geometry, &boards, &present, 1, &geometry.all_cells()),
-        );
+        kernel!(V, self.slices.fill::<V>(geometry, &boards, &present, 1, &geometry.all_cells()));
         let head_rows = table.head_rows;
         self.scan::<V>(table, Assembly { head_rows, last_column: None });
         if table.mirrored {
@@ -83,20 +80,11 @@ impl PairJoin {
         }
         let mut chunks = Vec::new();
         for shelves in table.shelves.chunks(16) {
-            V::enter(
-                #[inline(always)]
-                || self.find_chunks::<V>(table, shelves, &mut chunks),
-            );
+            kernel!(V, self.find_chunks::<V>(table, shelves, &mut chunks));
             let mut rest = &chunks[..];
             while !rest.is_empty() {
-                let tested = V::enter(
-                    #[inline(always)]
-                    || self.test_chunks::<V>(table.head_rows, rest),
-                );
-                V::enter(
-                    #[inline(always)]
-                    || self.deal::<V>(rest, assembly),
-                );
+                let tested = kernel!(V, self.test_chunks::<V>(table.head_rows, rest));
+                kernel!(V, self.deal::<V>(rest, assembly));
                 rest = &rest[tested..];
             }
         }

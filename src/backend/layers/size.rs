@@ -9,6 +9,7 @@ use crate::memory::MIB;
 const DEFAULT_BUDGET: f64 = 8192.0 * MIB;
 /// A board's tail, and its share of its group.
 const BOARD_BYTES: f64 = 8.2;
+const ANCHOR_SHARE: f64 = 0.016;
 /// The share of the boards that fit next to an anchor.
 const NEIGHBOUR_SHARE: f64 = 4e-5;
 /// The share of the boards that one of an anchor's queens spares.
@@ -20,10 +21,17 @@ fn boards(geometry: Geometry) -> f64 {
     at_order_18 * (19..=geometry.n).map(growth).product::<f64>() / (geometry.n + 1..=18).map(growth).product::<f64>()
 }
 
+/// The anchors of a large block that are searched at once.
+fn batch(geometry: Geometry) -> f64 {
+    let choices = |row: usize| (geometry.n as f64 - 1.0 - 1.8 * row as f64).max(1.0);
+    let blocks: f64 = (1..shared_rows(geometry)).map(choices).product();
+    (4.0 * ANCHOR_SHARE * boards(geometry) / blocks).min(LANES as f64)
+}
+
 /// Each thread has its tables, and lists of neighbours that grow by doubling to the longest that they have held.
 fn workspaces(geometry: Geometry, threads: usize) -> f64 {
-    let lists = 4.0 * NEIGHBOUR_SHARE * boards(geometry) * (LANES * size_of::<Board>()) as f64;
-    threads as f64 * (2.0 * MIB + lists)
+    let lists = if geometry.wraps { LANES as f64 } else { batch(geometry) };
+    threads as f64 * (2.0 * MIB + lists * 5.0 * NEIGHBOUR_SHARE * boards(geometry) * size_of::<Board>() as f64)
 }
 
 fn with_whole_table(geometry: Geometry, threads: usize) -> f64 {

@@ -9,13 +9,15 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::geometry::{Board, Cells, Geometry, Prefix, ROW_BITS};
-use super::vector::{Queue, Vector, WORDS, first_words};
+use super::vector::{Appender, Queue, Vector, WORDS, first_words, kernel};
 
 pub(super) const TAIL_ROWS: usize = 12;
 pub(super) const ROWS_PER_WORD: usize = TAIL_ROWS / 2;
 /// A join reads this many tails at once.
 pub(super) const CHUNK: usize = 64;
 
+/// The words in a record of the [`Lister`].
+const FIELDS: usize = 6;
 /// The lister makes room for this many steps at a time.
 const STEPS: usize = 256;
 
@@ -70,10 +72,7 @@ impl Table {
             lister.tails.iter_mut().for_each(Vec::clear);
             geometry.extend(prefix, head_rows, cells, &mut |head| {
                 let start = lister.tails[0].len() as u32;
-                V::enter(
-                    #[inline(always)]
-                    || lister.list_tails::<V>(geometry, head, cells),
-                );
+                kernel!(V, lister.list_tails::<V>(geometry, head, cells));
                 let tails = start..lister.tails[0].len() as u32;
                 if !tails.is_empty() {
                     groups.push(Group { head: head.board.0 as u64, tails });
@@ -102,7 +101,7 @@ struct Lister {
 
 impl Lister {
     fn new() -> Self {
-        Self { this_row: Queue::new(6), next_row: Queue::new(6), tails: Default::default() }
+        Self { this_row: Queue::new(FIELDS), next_row: Queue::new(FIELDS), tails: Default::default() }
     }
 
     #[inline(always)]
@@ -117,19 +116,17 @@ impl Lister {
         );
         for row in head.rows..geometry.n {
             self.next_row.len = 0;
-            self.place_row::<V>(geometry, row, row - head.rows, cells);
+            let ahead = [1, 2].map(|rows| cells[(row + rows).min(geometry.n - 1)]);
+            self.place_row::<V>(Place { geometry, row, tail_row: row - head.rows, ahead });
             mem::swap(&mut self.this_row, &mut self.next_row);
         }
         self.tails[0].extend_from_slice(self.this_row.field(4));
         self.tails[1].extend_from_slice(self.this_row.field(5));
     }
 
-    /// Each record tries its lowest column, and queues up again if it has more.
+    /// Moves every record of this row, with each of its queens, to the next row.
     #[inline(always)]
-    fn place_row<V: Vector>(&mut self, geometry: Geometry, row: usize, tail_row: usize, cells: &Cells) {
-        let (last, wrap) = (geometry.n as u32 - 1, V::splat(geometry.wraps.into()));
-        let next_cells = V::splat(cells[(row + 1).min(geometry.n - 1)]);
-        let later_cells = V::splat(cells[(row + 2).min(geometry.n - 1)]);
+    fn place_row<V: Vector>(&mut self, place: Place) {
         let mut at = 0;
         while at < self.this_row.len {
             let (mut this_row, mut next_row) = (self.this_row.appender(STEPS), self.next_row.appender(STEPS));
@@ -137,35 +134,55 @@ impl Lister {
                 if at == this_row.len {
                     break;
                 }
-                let present = first_words(this_row.len - at);
-                let records = this_row.window(at);
-                let [to_try, columns, rightward]: [V; 3] = [records.get(0), records.get(1), records.get(2)];
-                let [leftward, mut low, mut high]: [V; 3] = [records.get(3), records.get(4), records.get(5)];
-                at = this_row.len.min(at + WORDS);
-                let others = to_try.and(to_try.minus_one());
-                this_row.push(present & others.nonzero(), [others, columns, rightward, leftward, low, high]);
-
-                let queen = to_try.xor(others);
-                let field = queen.minus_one().count_ones().up((ROW_BITS * (tail_row % ROWS_PER_WORD)) as u32);
-                if tail_row < ROWS_PER_WORD {
-                    low = low.or(field);
-                } else {
-                    high = high.or(field);
-                }
-                let (columns, rightward, leftward) = (columns.or(queen), rightward.or(queen), leftward.or(queen));
-                // In the last row, the main diagonals end in the two corners.
-                let has_diagonals = rightward.and(V::splat(1 << last)).min(leftward.and(V::splat(1)));
-                let rightward = rightward.up(1).or(rightward.down(last).and(wrap));
-                let leftward = leftward.down(1).or(leftward.and(wrap).up(last));
-                let to_try = next_cells.without(columns.or(rightward).or(leftward));
-                let goes_on = match geometry.n - row {
-                    1 => has_diagonals,
-                    2 => to_try,
-                    // The row after next must have room too.
-                    _ => to_try.min(later_cells.without(columns.or(rightward.up(1)).or(leftward.down(1)))),
-                };
-                next_row.push(present & goes_on.nonzero(), [to_try, columns, rightward, leftward, low, high]);
+                let next = this_row.len.min(at + WORDS);
+                place.step::<V>(at, &mut this_row, &mut next_row);
+                at = next;
             }
         }
+    }
+}
+
+/// The row that is being filled.
+#[derive(Clone, Copy)]
+struct Place {
+    geometry: Geometry,
+    row: usize,
+    /// The same, counted from the start of the tail.
+    tail_row: usize,
+    /// The free cells of the next two rows.
+    ahead: [u32; 2],
+}
+
+impl Place {
+    /// Each of the 16 records from `at` on tries its lowest column, and queues up again if it has more.
+    #[inline(always)]
+    fn step<V: Vector>(self, at: usize, this_row: &mut Appender<FIELDS>, next_row: &mut Appender<FIELDS>) {
+        let (last, wrap) = (self.geometry.n as u32 - 1, V::splat(self.geometry.wraps.into()));
+        let (present, records) = (first_words(this_row.len - at), this_row.window(at));
+        let [to_try, columns, rightward]: [V; 3] = [records.get(0), records.get(1), records.get(2)];
+        let [leftward, mut low, mut high]: [V; 3] = [records.get(3), records.get(4), records.get(5)];
+        let (column, others) = to_try.pop_lowest();
+        this_row.push(present & others.nonzero(), [others, columns, rightward, leftward, low, high]);
+
+        let field = column.up((ROW_BITS * (self.tail_row % ROWS_PER_WORD)) as u32);
+        if self.tail_row < ROWS_PER_WORD {
+            low = low.or(field);
+        } else {
+            high = high.or(field);
+        }
+        let queen = to_try.xor(others);
+        let (columns, rightward, leftward) = (columns.or(queen), rightward.or(queen), leftward.or(queen));
+        // In the last row, the main diagonals end in the two corners.
+        let has_diagonals = rightward.and(V::splat(1 << last)).min(leftward.and(V::splat(1)));
+        let rightward = rightward.up(1).or(rightward.down(last).and(wrap));
+        let leftward = leftward.down(1).or(leftward.and(wrap).up(last));
+        let to_try = V::splat(self.ahead[0]).without(columns.or(rightward).or(leftward));
+        let goes_on = match self.geometry.n - self.row {
+            1 => has_diagonals,
+            2 => to_try,
+            // The row after next must have room too.
+            _ => to_try.min(V::splat(self.ahead[1]).without(columns.or(rightward.up(1)).or(leftward.down(1)))),
+        };
+        next_row.push(present & goes_on.nonzero(), [to_try, columns, rightward, leftward, low, high]);
     }
 }

@@ -127,7 +127,6 @@ fn every_instruction_set_finds_the_stacks_of_a_crowded_anchor_of_order_17() {
     }
 }
 
-
 #[test]
 fn the_anchor_of_a_known_cube_of_order_19_leads_back_to_it() {
     let geometry = flat(19);

@@ -7,7 +7,7 @@ use super::geometry::{Board, Cells, Geometry, ROW_BITS, ROW_VALUES, bits};
 use super::hits::{Hits, Marks};
 use super::rounds::{Round, Rounds};
 use super::slices::{Slices, boxed, first_boards, place_of, quarters};
-use super::vector::{LANES, Line, Vector, WORDS};
+use super::vector::{LANES, Line, Vector, WORDS, kernel};
 
 /// The sieve looks up this many pairs of rows. It leaves out the rows at the edges, which attack least.
 const SIEVE_PAIRS: usize = 7;
@@ -65,35 +65,18 @@ impl TripleJoin {
         let mut cells = geometry.free_beside(anchor);
         // A row past the board reads as column 0.
         cells[geometry.n..].fill(1);
-        V::enter(
-            #[inline(always)]
-            || rounds.start::<V>(geometry, &cells, boards),
-        );
-        V::enter(
-            #[inline(always)]
-            || tester.list_places::<V>(&cells, boards),
-        );
+        kernel!(V, rounds.start::<V>(geometry, &cells, boards));
+        kernel!(V, tester.list_places::<V>(&cells, boards));
         loop {
+            // Moved into the kernel, so that the round can borrow from it.
             let rounds = &mut *rounds;
-            let round = V::enter(
-                #[inline(always)]
-                move || { rounds }.next::<V>(),
-            );
+            let round = kernel!(V, { rounds }.next::<V>());
             let Some(Round { members, opponents, is_open }) = round else { return };
-            V::enter(
-                #[inline(always)]
-                || tester.slice::<V>(geometry, &cells, boards, members),
-            );
+            kernel!(V, tester.slice::<V>(geometry, &cells, boards, members));
             for opponents in opponents.chunks(Hits::ITEMS) {
                 for (first, run) in (0..).step_by(RUN).zip(opponents.chunks(RUN)) {
-                    V::enter(
-                        #[inline(always)]
-                        || tester.sieve::<V>(run),
-                    );
-                    V::enter(
-                        #[inline(always)]
-                        || tester.confirm::<V>(geometry, boards, first, run),
-                    );
+                    kernel!(V, tester.sieve::<V>(run));
+                    kernel!(V, tester.confirm::<V>(geometry, boards, first, run));
                 }
                 let found = |number: usize, lane: usize| {
                     if !is_open || members[place_of(lane)] < opponents[number] {
@@ -101,10 +84,7 @@ impl TripleJoin {
                         sides[1].push(boards[opponents[number] as usize]);
                     }
                 };
-                V::enter(
-                    #[inline(always)]
-                    || tester.hits.drain::<V>(found),
-                );
+                kernel!(V, tester.hits.drain::<V>(found));
             }
         }
     }

@@ -1,7 +1,8 @@
-//! Vectors in memory, with bounds checked once for many accesses. Checking each cost a third of the running time.
+//! Vectors in memory, with bounds checked once for many accesses.
 //!
 //! Safety: a [`Queue`] holds `fields * stride` words. A [`Window`] is made only for a place that leaves 16 words in each
-//! field, and it checks the field, so every access is inside the queue, which the window borrows exclusively.
+//! field, and it checks the field, so every access is inside the queue. Windows and appenders borrow the queue
+//! exclusively, so its words do not move while they point there.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
@@ -43,7 +44,7 @@ impl Queue {
 
     #[cold]
     fn grow_past(&mut self, at: usize) {
-        let stride = (at.saturating_mul(2) / WORDS | 1) * WORDS;
+        let stride = ((at.saturating_mul(2) / WORDS) | 1) * WORDS;
         let mut words = vec![0; stride.checked_mul(self.fields).expect("the queue fits in memory")];
         for (new, old) in words.chunks_mut(stride).zip(self.words.chunks(self.stride)) {
             new[..old.len()].copy_from_slice(old);

@@ -124,6 +124,17 @@ pub(super) trait Vector: Copy {
     }
 }
 
+/// Evaluates an expression inside [`Vector::enter`].
+macro_rules! kernel {
+    ($vector:ty, $body:expr) => {
+        <$vector>::enter(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(super) use kernel;
+
 /// One bit for each of the first `count` words, or for all of them.
 #[inline(always)]
 pub(super) fn first_words(count: usize) -> u16 {

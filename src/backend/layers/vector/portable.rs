@@ -99,10 +99,10 @@ impl<T: Target> Vector for Portable<T> {
 
     #[inline(always)]
     fn times(self, other: Self) -> Self {
- self.zip(other, u32::wrapping_mul)
-}
+        self.zip(other, u32::wrapping_mul)
+    }
 
-#[inline(always)]
+    #[inline(always)]
     fn min(self, other: Self) -> Self {
         self.zip(other, u32::min)
     }

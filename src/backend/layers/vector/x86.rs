@@ -130,10 +130,10 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn times(self, other: Self) -> Self {
- Self(unsafe { _mm512_mullo_epi32(self.0, other.0) })
-}
+        Self(unsafe { _mm512_mullo_epi32(self.0, other.0) })
+    }
 
-#[inline(always)]
+    #[inline(always)]
     fn min(self, other: Self) -> Self {
         Self(unsafe { _mm512_min_epu32(self.0, other.0) })
     }
