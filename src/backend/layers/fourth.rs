@@ -11,16 +11,16 @@ use super::vector::{Line, Queue, Vector, WORDS, first_words, kernel};
 
 /// Vectors that are swept side by side, since each row must wait for the one before.
 const ABREAST: usize = 4;
-const BATCH: usize = ABREAST * WORDS;
+/// A triple gives two puzzles, and so does a split. This many of either fill the vectors.
+const PARENTS: usize = ABREAST / 2 * WORDS;
 /// The farthest layer is this far away.
 const MARGIN: usize = 3;
 
 pub(super) struct FourthLayer {
     n: usize,
-    /// Puzzles to be narrowed. Field n is the number of the triple.
-    fresh: Queue,
-    /// Puzzles that survived narrowing, and are to be split.
-    narrowed: Queue,
+    /// Puzzles that survived narrowing, and are to be split. Field n is the number of the triple.
+    open: Queue,
+    /// The puzzles that are being narrowed.
     rows: [[Line; ABREAST]; MAX_N],
     /// For both sides of 16 triples, the queen of each row, between margins of empty rows.
     queens: [[Line; MAX_N + 2 * MARGIN]; 2],
@@ -48,43 +48,45 @@ impl<V: Vector> Tally<V> {
     }
 }
 
+/// Two vectors of puzzles in `rows`, made from the same parents.
+#[derive(Clone, Copy)]
+struct Twins<V> {
+    numbers: V,
+    present: u16,
+    tallies: [Tally<V>; 2],
+}
+
 impl FourthLayer {
     pub(super) fn new(geometry: Geometry) -> Self {
-        let (n, rows) = (geometry.n, [[Line::default(); ABREAST]; MAX_N]);
-        Self {
-            n,
-            fresh: Queue::new(n + 1),
-            narrowed: Queue::new(n + 1),
-            rows,
-            queens: Default::default(),
-            passed: Vec::new(),
-        }
+        let (rows, queens) = Default::default();
+        Self { n: geometry.n, open: Queue::new(geometry.n + 1), rows, queens, passed: Vec::new() }
     }
 
     pub(super) fn run<V: Vector>(&mut self, geometry: Geometry, anchor: Board, sides: &[Vec<Board>; 2]) {
         self.passed.clear();
         let mut cells = geometry.all_cells();
         geometry.strike(&mut cells, anchor, 2);
-        let mut posed = 0;
-        while posed < sides[0].len() || self.fresh.len > 0 {
-            while posed < sides[0].len() && self.fresh.len < 2 * BATCH {
-                kernel!(V, self.pose::<V>(&cells, sides, posed));
-                posed += WORDS;
-            }
-            kernel!(V, self.narrow::<V>());
-            while self.narrowed.len >= WORDS || (self.narrowed.len > 0 && self.fresh.len < BATCH) {
-                kernel!(V, self.split::<V>());
+        for first in (0..sides[0].len()).step_by(PARENTS) {
+            kernel!(V, {
+                let twins = [self.pose::<V>(0, &cells, sides, first), self.pose(1, &cells, sides, first + WORDS)];
+                self.narrow(twins);
+            });
+            let is_last = first + PARENTS >= sides[0].len();
+            while self.open.len >= if is_last { 1 } else { PARENTS } {
+                kernel!(V, {
+                    let twins = [self.split::<V>(0), self.split(1)];
+                    self.narrow(twins);
+                });
             }
         }
         self.passed.sort_unstable();
         self.passed.dedup();
     }
 
-    /// Adds two puzzles for each of up to 16 triples, one for each side. `cells` is what the anchor leaves free.
+    /// The puzzles on either side of up to 16 triples. `cells` is what the anchor leaves free.
     #[inline(always)]
-    fn pose<V: Vector>(&mut self, cells: &Cells, sides: &[Vec<Board>; 2], first: usize) {
-        let n = self.n;
-        let count = WORDS.min(sides[0].len() - first);
+    fn pose<V: Vector>(&mut self, slot: usize, cells: &Cells, sides: &[Vec<Board>; 2], first: usize) -> Twins<V> {
+        let (n, first) = (self.n, first.min(sides[0].len()));
         for (queens, boards) in self.queens.iter_mut().zip(sides) {
             let words = quarters::<V>(&boards[first..]);
             for (row, queen) in queens[MARGIN..][..MAX_N].iter_mut().enumerate() {
@@ -93,84 +95,64 @@ impl FourthLayer {
                 }
             }
         }
-        for [near, far] in [[0, 1], [1, 0]].map(|sides| sides.map(|side| &self.queens[side][..n + 2 * MARGIN])) {
-            let mut end = self.fresh.window(self.fresh.len).with_fields(n + 1);
-            for (row, &free) in cells[..n].iter().enumerate() {
-                let attacked = attacked::<V>(near, row, 1).or(attacked(far, row, 3));
-                end.set(row, V::splat(free).without(attacked));
-            }
-            end.set(n, V::ramp().plus(V::splat(first as u32)));
-            self.fresh.len += count;
-        }
-    }
-
-    /// Takes a batch of fresh puzzles, places forced queens, and keeps those that still have room in every line.
-    #[inline(always)]
-    fn narrow<V: Vector>(&mut self) {
-        let (n, count) = (self.n, self.fresh.len.min(BATCH));
-        self.fresh.len -= count;
-        let (start, rows) = (self.fresh.len, &mut self.rows[..n]);
-        let (mut tallies, mut numbers) = ([Tally::<V>::new(); ABREAST], [V::splat(0); ABREAST]);
-        for vector in 0..ABREAST {
-            let (puzzles, mut tally) = (self.fresh.window(start + vector * WORDS).with_fields(n + 1), Tally::new());
-            for (row, lines) in rows.iter_mut().enumerate() {
-                let free: V = puzzles.get(row);
+        let mut tallies = [Tally::new(); 2];
+        for (row, (lines, &free)) in self.rows[..n].iter_mut().zip(cells).enumerate() {
+            for (side, tally) in tallies.iter_mut().enumerate() {
+                let attacked = attacked::<V>(&self.queens[side], row, 1).or(attacked(&self.queens[1 - side], row, 3));
+                let free = V::splat(free).without(attacked);
                 tally.add(free);
-                lines[vector] = free.line();
-            }
-            (tallies[vector], numbers[vector]) = (tally, puzzles.get(n));
-        }
-        sweep(rows.iter_mut(), &mut tallies);
-        sweep(rows.iter_mut().rev(), &mut tallies);
-        let mut least = [V::splat(1); ABREAST];
-        for lines in &*rows {
-            for (least, line) in least.iter_mut().zip(lines) {
-                *least = least.min(V::read(line));
+                lines[2 * slot + side] = free.line();
             }
         }
-        for (vector, tally) in tallies.iter().enumerate() {
-            let every_column = V::mask_bits(tally.once.equals(V::splat((1 << n) - 1)));
-            let keep = least[vector].nonzero() & every_column & first_words(count.saturating_sub(vector * WORDS));
-            let mut end = self.narrowed.window(self.narrowed.len).with_fields(n + 1);
-            for (row, lines) in rows.iter().enumerate() {
-                end.set(row, V::read(&lines[vector]).compress(keep));
-            }
-            end.set(n, numbers[vector].compress(keep));
-            self.narrowed.len += keep.count_ones() as usize;
-        }
+        Twins { numbers: V::ramp().plus(V::splat(first as u32)), present: first_words(sides[0].len() - first), tallies }
     }
 
-    /// Splits up to 16 puzzles on their tightest open row: its first cell, or one of the others.
-    /// A puzzle without an open row is solved. Its triple passes, and it is emptied so that it goes no further.
+    /// Splits up to 16 open puzzles on their tightest row with a choice: its first cell, or one of the others.
+    /// A puzzle without such a row is solved, and its triple passes.
     #[inline(always)]
-    fn split<V: Vector>(&mut self) {
-        let (n, count) = (self.n, self.narrowed.len.min(WORDS));
-        self.narrowed.len -= count;
-        let mut puzzles = self.narrowed.window(self.narrowed.len).with_fields(n + 1);
+    fn split<V: Vector>(&mut self, slot: usize) -> Twins<V> {
+        let (n, count) = (self.n, self.open.len.min(WORDS));
+        self.open.len -= count;
+        let puzzles = self.open.window(self.open.len).with_fields(n + 1);
         // The rank of a row is its cells less two, then its number. One cell wraps around to the highest ranks.
         let (mut best, mut rank) = (V::splat(u32::MAX), V::splat((2u32 << ROW_BITS).wrapping_neg()));
         for row in 0..n {
             best = best.min(puzzles.get::<V>(row).count_ones().up(ROW_BITS as u32).plus(rank));
             rank = rank.plus(V::splat(1));
         }
-        let (numbers, solved) = (puzzles.get::<V>(n), best.meets(V::splat(1 << 31)));
-        if V::mask_bits(solved) != 0 {
-            puzzles.set(0, V::select(solved, V::splat(0), puzzles.get(0)));
-            for place in bits((V::mask_bits(solved) & first_words(count)).into()) {
-                self.passed.push(numbers.words()[place] as usize);
-            }
+        let (numbers, solved) = (puzzles.get::<V>(n), V::mask_bits(best.meets(V::splat(1 << 31))));
+        for place in bits((solved & first_words(count)).into()) {
+            self.passed.push(numbers.words()[place] as usize);
         }
-        let best_row = best.and(V::splat(ROW_VALUES as u32 - 1));
-        for takes_first in [true, false] {
-            let (mut end, mut number) = (self.fresh.window(self.fresh.len).with_fields(n + 1), V::splat(0));
-            for row in 0..n {
-                let free: V = puzzles.get(row);
-                let half = if takes_first { free.without(free.minus_one()) } else { free.and(free.minus_one()) };
-                end.set(row, V::select(best_row.equals(number), half, free));
-                number = number.plus(V::splat(1));
+        let (mut rows_to_best, mut tallies) = (best.and(V::splat(ROW_VALUES as u32 - 1)), [Tally::new(); 2]);
+        for (row, lines) in self.rows[..n].iter_mut().enumerate() {
+            let (free, is_best) = (puzzles.get::<V>(row), rows_to_best.equals(V::splat(0)));
+            for (half, cells) in [free.without(free.minus_one()), free.and(free.minus_one())].into_iter().enumerate() {
+                let free = V::select(is_best, cells, free);
+                tallies[half].add(free);
+                lines[2 * slot + half] = free.line();
             }
-            end.set(n, numbers);
-            self.fresh.len += count;
+            rows_to_best = rows_to_best.minus_one();
+        }
+        Twins { numbers, present: first_words(count) & !solved, tallies }
+    }
+
+    /// Places forced queens, and keeps the puzzles that still have room in every row and column.
+    #[inline(always)]
+    fn narrow<V: Vector>(&mut self, twins: [Twins<V>; ABREAST / 2]) {
+        let (n, rows) = (self.n, &mut self.rows[..self.n]);
+        let mut tallies = [twins[0].tallies[0], twins[0].tallies[1], twins[1].tallies[0], twins[1].tallies[1]];
+        sweep(rows.iter_mut(), &mut tallies);
+        let least = sweep(rows.iter_mut().rev(), &mut tallies);
+        for (vector, tally) in tallies.iter().enumerate() {
+            let every_column = V::mask_bits(tally.once.equals(V::splat((1 << n) - 1)));
+            let keep = least[vector].nonzero() & every_column & twins[vector / 2].present;
+            let mut end = self.open.window(self.open.len).with_fields(n + 1);
+            for (row, lines) in rows.iter().enumerate() {
+                end.set(row, V::read(&lines[vector]).compress(keep));
+            }
+            end.set(n, twins[vector / 2].numbers.compress(keep));
+            self.open.len += keep.count_ones() as usize;
         }
     }
 }
@@ -184,8 +166,10 @@ fn attacked<V: Vector>(queens: &[Line], row: usize, distance: usize) -> V {
 }
 
 /// Passes over the rows. A column with one free cell claims its row, and a row with one free cell attacks the later rows.
+/// Returns 0 for the puzzles that have an empty row.
 #[inline(always)]
-fn sweep<'a, V: Vector>(rows: impl Iterator<Item = &'a mut [Line; ABREAST]>, tallies: &mut [Tally<V>; ABREAST]) {
+fn sweep<'a, V: Vector>(rows: impl Iterator<Item = &'a mut [Line; ABREAST]>, tallies: &mut [Tally<V>; ABREAST]) -> [V; ABREAST] {
+    let mut least = [V::splat(1); ABREAST];
     let zero = V::splat(0);
     let [mut lonely, mut columns, mut rightward, mut leftward] = [[zero; ABREAST]; 4];
     for (lonely, tally) in lonely.iter_mut().zip(tallies.iter_mut()) {
@@ -202,7 +186,9 @@ fn sweep<'a, V: Vector>(rows: impl Iterator<Item = &'a mut [Line; ABREAST]>, tal
             rightward[at] = rightward[at].or(queen).up(1);
             leftward[at] = leftward[at].or(queen).down(1);
             tallies[at].add(free);
+            least[at] = least[at].min(free);
             *line = free.line();
         }
     }
+    least
 }

@@ -163,8 +163,8 @@ impl PairJoin {
         let (octets, mut hits) = (&*self.octets, self.hits.recorder(OCTETS));
         let mut columns = [V::splat(0); TAIL_ROWS];
         let mut present = V::splat(0);
-        // Each accepting octet above the byte of its anchors that accept the head.
-        let (mut accepting, mut count) = ([0; OCTETS], 0);
+        // The octets that accept the head: their numbers, and the byte of their lanes repeated across a word.
+        let (mut numbers, mut accepting, mut count) = ([0; OCTETS], [0; OCTETS], 0);
         for byte in 0..4 {
             let (shift, first) = (8 * byte as u32, WORDS * byte);
             for (columns, words) in columns.chunks_exact_mut(ROWS_PER_WORD).zip(chunk.tails) {
@@ -180,21 +180,16 @@ impl PairJoin {
             present = V::select(past_the_end, present, present.or(V::splat(0xff << shift)));
             let anchors = V::read(&chunk.lanes).down(shift).and(V::splat(0xff));
             let keep = anchors.nonzero();
-            V::ramp()
-                .up(2)
-                .plus(V::splat(byte as u32))
-                .up(8)
-                .or(anchors)
-                .compress(keep)
-                .store_to(&mut accepting[count..]);
+            V::ramp().up(2).plus(V::splat(byte as u32)).compress(keep).store_to(&mut numbers[count..]);
+            anchors.times(V::splat(0x0101_0101)).compress(keep).store_to(&mut accepting[count..]);
             count += keep.count_ones() as usize;
         }
         for columns in columns.iter_mut().skip(1).step_by(2) {
             *columns = columns.or(V::splat(u32::from_le_bytes([ROW_VALUES as u8; 4])));
         }
-        for &entry in &accepting[..count] {
-            let octet = entry as usize >> 8;
-            let mut lanes = present.and(V::splat(u32::from_le_bytes([entry as u8; 4])));
+        for (&octet, &anchors) in numbers[..count].iter().zip(&accepting) {
+            let octet = octet as usize;
+            let mut lanes = present.and(V::splat(anchors));
             for (table, columns) in octets[octet % OCTETS].iter().zip(columns.chunks_exact(2)) {
                 lanes = lanes.and(columns[0].look_up(V::read(table))).and(columns[1].look_up(V::read(table)));
             }

@@ -10,7 +10,7 @@ use super::vector::{LANES, Line, Queue, Vector, WORDS};
 /// A common queen is worth having if this many boards share it.
 const FEWEST_MEMBERS: u32 = 440;
 /// Only this many cells, the most promising, are considered as common queens.
-const KEYS: usize = 32;
+const KEYS: usize = u32::BITS as usize;
 
 /// The keys are chosen from this many vectors of boards. With fewer than twice that, common queens do not pay.
 const SAMPLE_VECTORS: usize = 2;
@@ -41,6 +41,8 @@ pub(super) struct Rounds {
     sparing: Vec<Line>,
     /// The first common queen, which serves for several rounds.
     first_key: Option<usize>,
+    /// The keys that too few boards share with it, as a mask. The pool only shrinks, so that is final.
+    too_rare: u32,
     members: Queue,
     opponents: Queue,
 }
@@ -58,7 +60,7 @@ impl Rounds {
         let [pool, sharing, sparing] = Default::default();
         let [members, opponents] = [1, 1].map(Queue::new);
         let (planes, queens, keys) = (Planes::new(), boxed(Default::default()), Default::default());
-        Self { planes, queens, keys, key_count: 0, pool, sharing, sparing, first_key: None, members, opponents }
+        Self { planes, queens, keys, key_count: 0, pool, sharing, sparing, first_key: None, too_rare: 0, members, opponents }
     }
 
     /// Puts `boards`, which lie within `cells`, in the pool.
@@ -134,11 +136,12 @@ impl Rounds {
     }
 
     /// The best further common queen and how many boards share it. Only the first `useful` count in its favour.
+    /// Keys in the mask `skipped` are not tried, and those that prove too rare join it.
     #[inline(always)]
-    fn best_key<V: Vector>(&self, taken: &[usize], useful: u32) -> Option<(usize, u32)> {
+    fn best_key<V: Vector>(&self, skipped: &mut u32, useful: u32) -> Option<(usize, u32)> {
         let (mut best, mut best_worth) = (None, 0.0);
         for (number, key) in self.keys[..self.key_count].iter().enumerate() {
-            if key.weight * useful as f32 <= best_worth || taken.contains(&number) {
+            if key.weight * useful as f32 <= best_worth || *skipped >> number & 1 == 1 {
                 continue;
             }
             let mut counts = V::splat(0);
@@ -147,7 +150,9 @@ impl Rounds {
             }
             let count: u32 = counts.words().iter().sum();
             let worth = key.weight * count.min(useful) as f32;
-            if count >= FEWEST_MEMBERS && worth > best_worth {
+            if count < FEWEST_MEMBERS {
+*skipped |= 1 << number;
+} else if worth > best_worth {
                 (best, best_worth) = (Some((number, count)), worth);
             }
         }
@@ -164,40 +169,40 @@ impl Rounds {
         }
     }
 
-    /// Narrows `sharing` and `sparing` by common queens, and returns how many it found.
+    /// Narrows `sharing` and `sparing` by up to three common queens. Returns whether it found any.
     #[inline(always)]
-    fn choose<V: Vector>(&mut self) -> usize {
+    fn choose<V: Vector>(&mut self) -> bool {
         loop {
             self.sharing.clone_from(&self.pool);
             self.sparing.clone_from(&self.pool);
             let kept = self.first_key.take();
-            let first = if kept.is_some() { kept } else { self.best_key::<V>(&[], u32::MAX).map(|(key, _)| key) };
+            let first = if kept.is_some() { kept } else { self.best_key::<V>(&mut 0, u32::MAX).map(|(key, _)| key) };
             let Some(first) = first else {
                 self.key_count = 0;
-                return 0;
+                return false;
             };
-            let mut taken = [first; 4];
-            let mut common = 1;
             self.add_common_queen::<V>(first);
-            while common < taken.len() {
-                let Some((key, count)) = self.best_key::<V>(&taken, LANES as u32) else { break };
-                self.add_common_queen::<V>(key);
-                (taken[common], self.first_key) = (key, Some(first));
-                common += 1;
-                if count < 3 * FEWEST_MEMBERS {
-                    break;
+            let mut skipped = if kept.is_some() { self.too_rare } else { 1 << first };
+            if let Some((second, count)) = self.best_key::<V>(&mut skipped, LANES as u32) {
+                (self.first_key, self.too_rare) = (Some(first), skipped);
+                self.add_common_queen::<V>(second);
+                if count >= 3 * FEWEST_MEMBERS
+                    && let Some((third, _)) = self.best_key::<V>(&mut (skipped | 1 << second), LANES as u32)
+                {
+                    self.add_common_queen::<V>(third);
                 }
+                return true;
             }
-            // A first queen that has run out of partners makes way for the best one.
-            if common > 1 || kept.is_none() {
-                return common;
+            // A kept queen that has run out of partners makes way for the best one, which may serve alone.
+            if kept.is_none() {
+                return true;
             }
         }
     }
 
     #[inline(always)]
     pub(super) fn next<V: Vector>(&mut self) -> Option<Round<'_>> {
-        let is_open = self.choose::<V>() == 0;
+        let is_open = !self.choose::<V>();
         self.members.len = 0;
         self.opponents.len = 0;
         for (vector, (sharing, pool)) in self.sharing.iter().zip(&mut self.pool).enumerate() {
