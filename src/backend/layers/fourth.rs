@@ -165,10 +165,13 @@ fn attacked<V: Vector>(queens: &[Line], row: usize, distance: usize) -> V {
     columns.or(columns.up(distance as u32)).or(columns.down(distance as u32))
 }
 
-/// Passes over the rows. A column with one free cell claims its row, and a row with one free cell attacks the later rows.
-/// Returns 0 for the puzzles that have an empty row.
+/// Passes over the rows. A column with one free cell claims its row, and a row with one free cell attacks the later
+/// rows. Returns 0 for the puzzles that have an empty row.
 #[inline(always)]
-fn sweep<'a, V: Vector>(rows: impl Iterator<Item = &'a mut [Line; ABREAST]>, tallies: &mut [Tally<V>; ABREAST]) -> [V; ABREAST] {
+fn sweep<'a, V: Vector>(
+    rows: impl Iterator<Item = &'a mut [Line; ABREAST]>,
+    tallies: &mut [Tally<V>; ABREAST],
+) -> [V; ABREAST] {
     let mut least = [V::splat(1); ABREAST];
     let zero = V::splat(0);
     let [mut lonely, mut columns, mut rightward, mut leftward] = [[zero; ABREAST]; 4];

@@ -1,7 +1,7 @@
 //! The join at distance 1: all neighbours of up to 512 anchors, in one pass over the table.
 //!
-//! The anchors share their first rows, so they refuse most heads together. The tails of the other groups meet one of two
-//! kernels: one tail against 512 anchors, or, where bytes can be looked up in a register, 64 tails against 8 anchors.
+//! The anchors share their first rows, so they refuse most heads together. The other groups meet one of two kernels:
+//! one tail against 512 anchors, or, where bytes can be looked up in a register, 64 tails against 8 anchors.
 //! The second does less work, since 8 anchors share more rows than 512 and refuse more heads.
 
 use std::ops::Range;

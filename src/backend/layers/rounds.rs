@@ -1,4 +1,4 @@
-//! The schedule of the join at distance 2: rounds in which every two neighbours of an anchor meet, or plainly cannot fit.
+//! The schedule of the join at distance 2: rounds in which any two neighbours that might fit will meet.
 //!
 //! In each round up to 512 *members* leave the pool and meet the boards in it. The members are chosen to have two or
 //! three queens in common, and a board that attacks one of those, as three quarters do, need not be tested.
@@ -51,7 +51,8 @@ pub(super) struct Rounds {
 pub(super) struct Round<'a> {
     pub members: &'a [u32],
     pub opponents: &'a [u32],
-    /// Whether the members have no common queen. They are then the opponents of lowest index, and meet each other twice.
+    /// Whether the members have no common queen. They are then among the opponents, with the lowest indices,
+    /// and meet each other twice.
     pub is_open: bool,
 }
 
@@ -60,7 +61,19 @@ impl Rounds {
         let [pool, sharing, sparing] = Default::default();
         let [members, opponents] = [1, 1].map(Queue::new);
         let (planes, queens, keys) = (Planes::new(), boxed(Default::default()), Default::default());
-        Self { planes, queens, keys, key_count: 0, pool, sharing, sparing, first_key: None, too_rare: 0, members, opponents }
+        Self {
+            planes,
+            queens,
+            keys,
+            key_count: 0,
+            pool,
+            sharing,
+            sparing,
+            first_key: None,
+            too_rare: 0,
+            members,
+            opponents,
+        }
     }
 
     /// Puts `boards`, which lie within `cells`, in the pool.
@@ -151,8 +164,8 @@ impl Rounds {
             let count: u32 = counts.words().iter().sum();
             let worth = key.weight * count.min(useful) as f32;
             if count < FEWEST_MEMBERS {
-*skipped |= 1 << number;
-} else if worth > best_worth {
+                *skipped |= 1 << number;
+            } else if worth > best_worth {
                 (best, best_worth) = (Some((number, count)), worth);
             }
         }

@@ -91,6 +91,7 @@ impl TripleJoin {
 }
 
 impl Tester {
+    /// The entries of a pair of rows follow each other without gaps, so that the table fits the first cache.
     #[inline(always)]
     fn list_places<V: Vector>(&mut self, cells: &Cells, boards: &[Board]) {
         self.places.resize(self.places.len().max(boards.len() + WORDS), Places::default());

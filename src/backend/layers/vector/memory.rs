@@ -1,7 +1,7 @@
 //! Vectors in memory, with bounds checked once for many accesses.
 //!
-//! Safety: a [`Queue`] holds `fields * stride` words. A [`Window`] is made only for a place that leaves 16 words in each
-//! field, and it checks the field, so every access is inside the queue. Windows and appenders borrow the queue
+//! Safety: a [`Queue`] holds `fields * stride` words. A [`Window`] is made only for a place that leaves 16 words in
+//! each field, and it checks the field, so every access is inside the queue. Windows and appenders borrow the queue
 //! exclusively, so its words do not move while they point there.
 #![allow(unsafe_code)]
 
