@@ -144,7 +144,7 @@ fn a_plain_recount_confirms_sampled_anchors_of_order_15() {
 }
 
 #[test]
-#[ignore = "takes minutes; scripts/check-cube.sh runs it"]
+#[ignore = "takes minutes; scripts/check_cube.sh runs it"]
 fn a_plain_recount_confirms_sampled_anchors_of_orders_16_to_18() {
     recount_sample(16, 16, 16);
     recount_sample(17, 16, 4);

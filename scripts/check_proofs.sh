@@ -7,7 +7,7 @@
 #   - `klarner verify proof` accepts the LRAT proof that rate writes;
 #   - both reject the proof once the formula is made satisfiable.
 #
-# Usage: scripts/cross-check-proofs.sh [BACKEND...]
+# Usage: scripts/check_proofs.sh [BACKEND...]
 # Set KLARNER and RATE to the programs if they are not on the PATH.
 set -euo pipefail
 

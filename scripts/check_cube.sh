@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The slow checks of the layers back end, about 15 minutes in all. docs/cube.md says what each one shows.
 #
-#   scripts/check-cube.sh [FOLDER]      writes its findings to FOLDER (default: results/cube)
+#   scripts/check_cube.sh [FOLDER]      writes its findings to FOLDER (default: results/cube)
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
