@@ -92,13 +92,15 @@ fn main() {
     bench.figure("bitboard over the textbook counter, queens 16", ratio, Target::AtLeast(6.0));
 
     for (backend, job) in [
-        ("cover", Job::new(Problem::Queens, 15, 2_279_184)),
+        ("cover", Job::new(Problem::Queens, 16, 14_772_512)),
         ("cover", Job::new(Problem::Reflecting, 18, 1_139_874)),
         ("bitboard", Job::new(Problem::Queens, 18, 666_090_624)),
         ("bitboard", Job::new(Problem::Reflecting, 20, 33_800_010)),
     ] {
-        let ratio = job.time(&mut bench, backend, 1) / job.time(&mut bench, backend, 2);
-        bench.figure(&format!("{backend}, two threads over one, {}", job.name), ratio, Target::AtLeast(1.8));
+        // A second core is easily disturbed, so this is the median of several rounds.
+        let mut ratios = [(); 5].map(|()| job.time(&mut bench, backend, 1) / job.time(&mut bench, backend, 2));
+        ratios.sort_by(f64::total_cmp);
+        bench.figure(&format!("{backend}, two threads over one, {}", job.name), ratios[2], Target::AtLeast(1.8));
     }
 
     let [short, long] = [25_000, 100_000].map(|depth| {

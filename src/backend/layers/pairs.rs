@@ -64,15 +64,16 @@ impl PairJoin {
         }
         kernel!(V, self.slices.fill::<V>(geometry, &boards, &present, 1, &geometry.all_cells()));
         let head_rows = table.head_rows;
-        self.scan::<V>(table, Assembly { head_rows, last_column: None });
+        self.scan::<V>(table, anchors.len(), Assembly { head_rows, last_column: None });
         if table.mirrored {
             self.slices.free[..geometry.n].iter_mut().for_each(|row| row[..geometry.n].reverse());
-            self.scan::<V>(table, Assembly { head_rows, last_column: Some(geometry.last_column()) });
+            self.scan::<V>(table, anchors.len(), Assembly { head_rows, last_column: Some(geometry.last_column()) });
         }
     }
 
-    fn scan<V: Vector>(&mut self, table: &Table, assembly: Assembly) {
-        for (octet, lines) in self.octets.iter_mut().enumerate().filter(|_| V::LOOKS_UP_BYTES) {
+    fn scan<V: Vector>(&mut self, table: &Table, anchors: usize, assembly: Assembly) {
+        // An octet without anchors accepts no head, so its table is never read.
+        for (octet, lines) in self.octets[..anchors.div_ceil(8)].iter_mut().enumerate().filter(|_| V::LOOKS_UP_BYTES) {
             for (line, rows) in lines.iter_mut().zip(self.slices.free[table.head_rows..].chunks(2)) {
                 let byte = |at: usize| rows.as_flattened()[at].0[octet / 4].to_le_bytes()[octet % 4];
                 line.0 = std::array::from_fn(|word| u32::from_le_bytes([0, 1, 2, 3].map(|at| byte(4 * word + at))));
