@@ -151,6 +151,10 @@ pub(super) fn record(mut row: Row, run: Run) -> Result<Row> {
         }
         Ending::Failed(error) => {
             row.message = error.to_string();
+            // A refusal comes before its back end starts, so the last to start was some other one.
+            if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::TooLarge) {
+                row.backend_used.clear();
+            }
             match error.kind() {
                 ErrorKind::Unsupported => Reason::Unsupported,
                 ErrorKind::TooLarge => Reason::Memout,

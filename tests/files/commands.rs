@@ -134,6 +134,8 @@ fn an_unfinished_n_reads_unknown_and_the_probe_resumes() {
         .code(3)
         .stdout(contains(" 18  unsat      unknown"))
         .stdout(contains(" 19  sat"));
+    let refused = &folder.json("probe --min 24 --max 24", 3)[0];
+    assert_eq!([&refused["status"], &refused["backend_used"], &refused["note"]], ["unknown", "", "memout"]);
     folder.run("probe --max 3 --backend construct").code(3).stdout(contains("  2  unsat      unknown"));
     folder.output("probe --max 4 --out probe.csv", 0);
     folder.output("probe --max 5 --out probe.csv", 0);
