@@ -7,8 +7,7 @@ use std::ops::ControlFlow;
 use super::{Backend, Task, Visit};
 use crate::error::{Error, Result};
 use crate::instance::Subject;
-use crate::model::split::Residual;
-use crate::model::{Size, View};
+use crate::model::{Residual, Size, View};
 use crate::outcome::Stats;
 
 struct Backtrack;

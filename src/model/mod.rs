@@ -1,11 +1,13 @@
 //! Exact cover with secondary items and colours: the one form that every finite problem takes.
 
 mod build;
+mod residual;
 pub(crate) mod split;
 
 #[cfg(test)]
 pub(crate) use build::build;
 pub(crate) use build::{Extras, Size, View};
+pub(crate) use residual::{Remainder, Residual};
 
 use crate::ragged::Ragged;
 

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::{Entry, Model};
+use super::{Model, Residual};
 use crate::cnf::Cnf;
 use crate::settings::Part;
 
@@ -13,30 +13,6 @@ use crate::settings::Part;
 const SPLIT_BITS: usize = 12;
 /// Bounds the entries that splitting looks at, so that it stays a small share of a part.
 const WORK_LIMIT: usize = 200_000_000;
-
-/// What a set of chosen options leaves open.
-pub(crate) struct Residual {
-    /// For each item, the colour that the chosen options give it (0 for none), if they use it.
-    used: Vec<Option<u32>>,
-}
-
-impl Residual {
-    pub(crate) fn after(model: &Model, chosen: &[u32]) -> Self {
-        let mut used = vec![None; model.items.len()];
-        for entry in chosen.iter().flat_map(|&option| &model.options[option as usize]) {
-            used[entry.item as usize] = Some(entry.colour);
-        }
-        Self { used }
-    }
-
-    pub(crate) fn is_open(&self, item: usize) -> bool {
-        self.used[item].is_none()
-    }
-
-    pub(crate) fn allows(&self, option: &[Entry]) -> bool {
-        option.iter().all(|entry| self.used[entry.item as usize].is_none_or(|used| used != 0 && used == entry.colour))
-    }
-}
 
 /// The ways to cover the open primary item that has the fewest; `None` if no such item is left.
 fn branches(model: &Model, columns: &[Vec<(u32, u32)>], chosen: &[u32]) -> Option<Vec<u32>> {

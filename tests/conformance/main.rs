@@ -6,6 +6,7 @@ mod random;
 mod support;
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use itertools::{Itertools, iproduct};
 use klarner::{Amo, Cell, ErrorKind, Evidence, Instance, Part, Problem, Settings, Status};
@@ -151,6 +152,36 @@ fn every_construction_passes_the_verifier() {
         assert_eq!(construct(Problem::Toroidal, n), sat_if(n % 2 != 0 && n % 3 != 0));
         for cube in [Problem::Latin3d, Problem::Latin3dToroidal] {
             assert_eq!(construct(cube, n), sat_if([2, 3, 5, 7].iter().all(|prime| n % prime != 0)));
+        }
+    }
+}
+
+/// A long listing changes from one solver to one for each subproblem, after 64 solutions.
+#[test]
+fn a_sat_solver_lists_each_of_many_solutions_once_and_stops_when_told() {
+    let queens = Instance::new(Problem::Queens, 9).unwrap();
+    // Ten free choices of two, except that the first and the last must agree on a colour.
+    let options = (0..10).map(|item| match item {
+        0 | 9 => format!("p{item} s:a\np{item} s:b"),
+        _ => format!("p{item}\np{item} t{item}"),
+    });
+    let items = format!(
+        "{} | s {}",
+        (0..10).map(|item| format!("p{item}")).join(" "),
+        (1..9).map(|item| format!("t{item}")).join(" ")
+    );
+    let coloured = Instance::from_text(&format!("{items}\n{}\n", options.format("\n"))).unwrap();
+    let backends = klarner::backends().into_iter().filter(|backend| SAT_SOLVERS.contains(&backend.as_str()));
+    for (backend, (instance, total)) in iproduct!(backends, [(&queens, 352), (&coloured, 512)]) {
+        assert_eq!(count(instance, &Settings::on(&backend)), total as u128);
+        for limit in [63, 64, 65, 200, usize::MAX] {
+            let mut listed = Vec::new();
+            klarner::list(instance, &Settings::on(&backend), |solution| {
+                listed.push(solution);
+                if listed.len() == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+            .unwrap();
+            assert!(listed.len() == total.min(limit) && listed.iter().all_unique(), "{instance} on {backend}, {limit}");
         }
     }
 }

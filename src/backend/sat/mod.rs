@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cadical")]
 mod cadical;
+mod covers;
 mod formula;
 mod outside;
 mod varisat;
@@ -17,7 +18,8 @@ use super::{Backend, Task, Verdict, Visit};
 use crate::cnf::Cnf;
 use crate::encode::clause_estimate;
 use crate::error::{Error, Result};
-use crate::model::Size;
+use crate::instance::Subject;
+use crate::model::{Size, split};
 use crate::outcome::{Evidence, Stats};
 use crate::settings::{Part, Settings};
 
@@ -38,6 +40,24 @@ trait Solver {
     fn conflicts(&self) -> Option<u64> {
         None
     }
+}
+
+/// The models that one solver is to find.
+struct Query<'a> {
+    cnf: &'a Cnf,
+    /// Disjoint sets of assumptions, taken in turn.
+    cubes: &'a [Vec<i32>],
+    /// A clause that rules out a model's solution and no other.
+    blocking_clause: &'a dyn Fn(&[u32]) -> Vec<i32>,
+}
+
+/// Why a listing ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum End {
+    Exhausted,
+    /// The visitor had enough.
+    Stopped,
+    GaveUp,
 }
 
 /// The use of one solver from start to end. The solver is lent, since it may borrow a proof writer.
@@ -68,30 +88,28 @@ pub(super) fn outside(name: &str, command: &str) -> Result<Sat> {
 }
 
 impl Sat {
-    /// Visits one model for each solution of the task's part. Returns false if the solver gave up on the way.
+    fn is_linked(&self) -> bool {
+        matches!(self.engine, Engine::Linked { .. })
+    }
+
+    /// Gives the query to a new solver, and visits the true variables of each model.
     fn each_model(
         &self,
-        task: &Task,
-        formula: &Formula,
+        settings: &Settings,
+        Query { cnf, cubes, blocking_clause }: Query,
         stats: &mut Stats,
         visit: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
-    ) -> Result<bool> {
-        let mut held_out = true;
+    ) -> Result<End> {
+        let mut end = End::Exhausted;
         let mut session = |solver: &mut dyn Solver| {
-            let subproblems = stats.set_up(|| {
-                formula.cnf.clauses.iter().for_each(|clause| solver.add_clause(clause));
-                formula.subproblems(task.settings.part)
-            });
-            'search: for assumptions in subproblems {
-                loop {
-                    match solver.solve(&assumptions)? {
-                        Reply::Model(model) if visit(&model).is_break() => break 'search,
-                        Reply::Model(model) => solver.add_clause(&formula.blocking_clause(&model)),
+            stats.set_up(|| cnf.clauses.iter().for_each(|clause| solver.add_clause(clause)));
+            for assumptions in cubes {
+                while end == End::Exhausted {
+                    match solver.solve(assumptions)? {
+                        Reply::Model(model) if visit(&model).is_break() => end = End::Stopped,
+                        Reply::Model(model) => solver.add_clause(&blocking_clause(&model)),
                         Reply::Unsat => break,
-                        Reply::GaveUp => {
-                            held_out = false;
-                            break 'search;
-                        }
+                        Reply::GaveUp => end = End::GaveUp,
                     }
                 }
             }
@@ -99,14 +117,23 @@ impl Sat {
             Ok(())
         };
         match &self.engine {
-            Engine::Linked { run, .. } => run(task.settings, &formula.cnf, &mut session)?,
-            Engine::Command(words) => session(&mut outside::Outside::new(words, task.settings, formula.cnf.variables))?,
+            Engine::Linked { run, .. } => run(settings, cnf, &mut session)?,
+            Engine::Command(words) => session(&mut outside::Outside::new(words, settings, cnf.variables))?,
         }
-        Ok(held_out)
+        Ok(end)
     }
 
-    fn require_end(&self, held_out: bool) -> Result<()> {
-        held_out.then_some(()).ok_or_else(|| Error::failed(format!("{} gave up before the last solution", self.name)))
+    fn each_solution(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<End> {
+        let Subject::Formula(cnf) = &task.instance.subject else { return covers::list(self, task, stats, visit) };
+        let formula = stats.set_up(|| Formula::of(cnf));
+        formula.each_model(self, task.settings, stats, &mut |model| formula.expand(model, visit))
+    }
+
+    fn require_end(&self, end: End) -> Result<()> {
+        match end {
+            End::GaveUp => Err(Error::failed(format!("{} gave up before the last solution", self.name))),
+            End::Exhausted | End::Stopped => Ok(()),
+        }
     }
 }
 
@@ -130,7 +157,10 @@ impl Backend for Sat {
     }
 
     fn subproblems(&self, task: &Task) -> Result<u64> {
-        Ok(Formula::of(task)?.subproblems(Some(Part::WHOLE)).len() as u64)
+        Ok(match &task.instance.subject {
+            Subject::Formula(cnf) => split::cubes(cnf, Some(Part::WHOLE)).len(),
+            _ => split::prefixes(&task.view()?.model, Some(Part::WHOLE)).len(),
+        } as u64)
     }
 
     fn version(&self) -> Option<String> {
@@ -145,7 +175,7 @@ impl Backend for Sat {
     }
 
     fn writes_proofs(&self) -> bool {
-        matches!(self.engine, Engine::Linked { .. })
+        self.is_linked()
     }
 
     fn evidence(&self) -> Evidence {
@@ -156,27 +186,32 @@ impl Backend for Sat {
     }
 
     fn list(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<()> {
-        let formula = stats.set_up(|| Formula::of(task))?;
-        self.require_end(self.each_model(task, &formula, stats, &mut |model| formula.expand(model, visit))?)
+        self.require_end(self.each_solution(task, stats, visit)?)
     }
 
     fn count(&self, task: &Task, stats: &mut Stats) -> Result<BigUint> {
-        let formula = stats.set_up(|| Formula::of(task))?;
         let mut models = 0u64;
-        self.require_end(self.each_model(task, &formula, stats, &mut |_| {
+        let mut tally = || {
             models += 1;
             ControlFlow::Continue(())
-        })?)?;
-        Ok(BigUint::from(models) << formula.unused.len())
+        };
+        let (end, doublings) = match &task.instance.subject {
+            Subject::Formula(cnf) => {
+                let formula = stats.set_up(|| Formula::of(cnf));
+                (formula.each_model(self, task.settings, stats, &mut |_| tally())?, formula.unused.len())
+            }
+            _ => (covers::list(self, task, stats, &mut |_| tally())?, 0),
+        };
+        self.require_end(end)?;
+        Ok(BigUint::from(models) << doublings)
     }
 
     fn solve(&self, task: &Task, stats: &mut Stats) -> Result<Verdict> {
-        let formula = stats.set_up(|| Formula::of(task))?;
-        let mut held_out = true;
+        let mut end = End::GaveUp;
         let verdict = super::first_listed(|visit| {
-            held_out = self.each_model(task, &formula, stats, &mut |model| formula.expand(model, visit))?;
+            end = self.each_solution(task, stats, visit)?;
             Ok(())
         })?;
-        Ok(if held_out { verdict } else { Verdict::Unknown })
+        Ok(if end == End::GaveUp { Verdict::Unknown } else { verdict })
     }
 }
