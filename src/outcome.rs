@@ -1,5 +1,6 @@
 //! What a search found.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::cell::Cell;
@@ -84,6 +85,11 @@ impl Stats {
         self.encode_s += start.elapsed().as_secs_f64();
         result
     }
+}
+
+/// Named figures for a person to read, such as `anchors 225, pairs 27`.
+pub(crate) fn describe_figures(figures: &[(String, u128)]) -> String {
+    figures.iter().map(|(name, value)| format!("{name} {value}")).join(", ")
 }
 
 /// The hashes of a checked refutation.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::console::{Exit, print, warn, warn_all};
 use crate::error::Result;
-use crate::outcome::Status;
+use crate::outcome::{Status, describe_figures};
 use crate::run::merge;
 use crate::run::totals::Answer;
 
@@ -35,8 +35,8 @@ fn answer_line(answer: &Answer) -> String {
             [answer.backend.as_str()].into_iter().chain(answer.evidence.map(|evidence| evidence.name())).join(", ")
         );
     }
-    for (name, value) in &answer.figures {
-        line += &format!(", {name} {value}");
+    if !answer.figures.is_empty() {
+        line += &format!(", {}", describe_figures(&answer.figures));
     }
     for partition in &answer.unfinished {
         let named: f64 = partition.missing.iter().map(|part| 1.0 / part.of as f64).sum();

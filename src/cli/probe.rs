@@ -8,7 +8,7 @@ use super::console::{Exit, print, print_line, progress_bar, warn, warn_all, writ
 use super::options::{self, SearchArgs};
 use crate::error::{Error, Result};
 use crate::format::output::folder_of;
-use crate::outcome::{Evidence, Status};
+use crate::outcome::{Evidence, Status, describe_figures};
 use crate::problem::Problem;
 use crate::run::batch::Batch;
 use crate::run::ledger::{Appender, InstanceId, Reason, Row};
@@ -74,9 +74,7 @@ impl Finding {
             return Ok(None);
         };
         let note = match answer.unfinished.first() {
-            _ if answer.status != Status::Unknown => {
-                answer.figures.iter().map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", ")
-            }
+            _ if answer.status != Status::Unknown => describe_figures(&answer.figures),
             Some(partition) => format!("{} done", partition.percent()),
             None if last.reason == Reason::Done => "this back end gave no answer".into(),
             None => last.reason.to_string(),

@@ -10,7 +10,7 @@ use super::options;
 use crate::error::Result;
 use crate::format::solution::Shown;
 use crate::instance::Instance;
-use crate::outcome::{Evidence, Outcome, Status};
+use crate::outcome::{Evidence, Outcome, Status, describe_figures};
 use crate::run::ledger::Reason;
 use crate::run::protocol::{Ending, Limits, Request};
 use crate::search::{self, Observer};
@@ -87,11 +87,9 @@ impl Finished {
         format!("{instance}{cells}{part}: {status} ({backend_used}, {ground})")
     }
 
-    /// The back end's own figures, such as `anchors 225, pairs 27`.
+    /// The back end's own figures, if it has any.
     pub(super) fn figures(&self) -> Option<String> {
-        let figures: Vec<String> =
-            self.outcome.stats.details.iter().map(|(name, value)| format!("{name} {value}")).collect();
-        (!figures.is_empty()).then(|| figures.join(", "))
+        Some(describe_figures(&self.outcome.stats.details)).filter(|figures| !figures.is_empty())
     }
 
     /// Tells a person how a count or a listing went, and gives its exit code.

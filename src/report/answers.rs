@@ -8,7 +8,7 @@ use super::table::{Column, Table, cell, counted, ranges, seconds};
 use super::{Block, Section};
 use crate::format::bfile;
 use crate::known::Sequence;
-use crate::outcome::{Evidence, Status};
+use crate::outcome::{Evidence, Status, describe_figures};
 use crate::run::ledger::Reason;
 use crate::settings::Mode;
 use crate::study::probe::{Verdict, prediction};
@@ -44,7 +44,7 @@ fn existence_row(finding: &Finding) -> Vec<String> {
     let note = match &finding.fault {
         Some(_) => "differs from what is known".into(),
         None if evidence == Some(Evidence::Witness) => String::new(),
-        None if is_settled => answer.figures.iter().map(|(name, value)| format!("{name} {value}")).join(", "),
+        None if is_settled => describe_figures(&answer.figures),
         None => why_unknown(finding, Mode::Solve),
     };
     let mut others = finding.settled_by.iter().filter(|&other| other != backend && is_settled);
