@@ -36,16 +36,17 @@ impl Workspace {
         let Self { geometry, pairs, triples, fourth } = self;
         pairs.run::<V>(*geometry, table, anchors);
         let findings = |(&anchor, neighbours): (&Board, &Vec<Board>)| {
-            triples.run::<V>(*geometry, anchor, neighbours);
-            fourth.run::<V>(*geometry, anchor, &triples.sides);
-            let mut growth = Growth::default();
-            for &number in &fourth.passed {
-                let [below, above] = triples.sides.each_ref().map(|side| side[number]);
-                growth.complete(*geometry, [below, anchor, above]);
-            }
+            let (mut growth, mut unordered) = (Growth::default(), 0);
+            triples.run::<V>(*geometry, anchor, neighbours, &mut |sides| {
+                unordered += sides[0].len() as u64;
+                fourth.run::<V>(*geometry, anchor, sides);
+                for &number in &fourth.passed {
+                    growth.complete(*geometry, [sides[0][number], anchor, sides[1][number]]);
+                }
+            });
             let Growth { quadruples, cubes: mut reached } = growth;
             reached.sort_unstable();
-            Findings { pairs: neighbours.len() as u64, triples: 2 * triples.sides[0].len() as u64, quadruples, reached }
+            Findings { pairs: neighbours.len() as u64, triples: 2 * unordered, quadruples, reached }
         };
         anchors.iter().zip(pairs.neighbours.iter()).map(findings).collect()
     }

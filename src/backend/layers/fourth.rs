@@ -7,6 +7,7 @@
 
 use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES, bits};
 use super::slices::quarters;
+use super::triples::Sides;
 use super::vector::{Line, Queue, Vector, WORDS, first_words, kernel};
 
 /// Vectors that are swept side by side, since each row must wait for the one before.
@@ -62,7 +63,7 @@ impl FourthLayer {
         Self { n: geometry.n, open: Queue::new(geometry.n + 1), rows, queens, passed: Vec::new() }
     }
 
-    pub(super) fn run<V: Vector>(&mut self, geometry: Geometry, anchor: Board, sides: &[Vec<Board>; 2]) {
+    pub(super) fn run<V: Vector>(&mut self, geometry: Geometry, anchor: Board, sides: &Sides) {
         self.passed.clear();
         let mut cells = geometry.all_cells();
         geometry.strike(&mut cells, anchor, 2);
@@ -85,7 +86,7 @@ impl FourthLayer {
 
     /// The puzzles on either side of up to 16 triples. `cells` is what the anchor leaves free.
     #[inline(always)]
-    fn pose<V: Vector>(&mut self, slot: usize, cells: &Cells, sides: &[Vec<Board>; 2], first: usize) -> Twins<V> {
+    fn pose<V: Vector>(&mut self, slot: usize, cells: &Cells, sides: &Sides, first: usize) -> Twins<V> {
         let (n, first) = (self.n, first.min(sides[0].len()));
         for (queens, boards) in self.queens.iter_mut().zip(sides) {
             let words = quarters::<V>(&boards[first..]);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use itertools::{Itertools, iproduct};
 
-use super::geometry::{Board, Cells, Geometry, bits};
+use super::geometry::{Board, Cells, Geometry, ROW_BITS, ROW_VALUES, bits};
 
 /// The layers, from the bottom up.
 pub(super) type Cube = Vec<Board>;
@@ -57,22 +57,42 @@ fn next_layers<'a>(geometry: Geometry, layers: impl Iterator<Item = &'a Board>) 
     boards
 }
 
-/// Fills the `open` rows of `board` from `cells` in every way, the tightest row first.
-fn fill(geometry: Geometry, cells: &Cells, open: u32, board: Board, boards: &mut Vec<Board>) {
-    let Some(row) = bits(open).min_by_key(|&row| cells[row].count_ones()) else {
-        boards.extend(geometry.has_both_diagonals(board).then_some(board));
-        return;
-    };
-    if bits(open).fold(0, |columns, row| columns | cells[row]).count_ones() < open.count_ones() {
-        return;
+/// One of the `open` rows, and the cells of it that a board can use. `None` if a row or a column has no cell left.
+fn tightest_choice(cells: &Cells, open: u32) -> Option<(usize, u32)> {
+    let (mut once, mut twice, mut least) = (0, 0, u32::MAX);
+    for row in bits(open) {
+        twice |= once & cells[row];
+        once |= cells[row];
+        least = least.min(cells[row].count_ones() << ROW_BITS | row as u32);
     }
+    let (size, row) = (least >> ROW_BITS, least as usize % ROW_VALUES);
+    if size == 0 || once.count_ones() < open.count_ones() {
+        return None;
+    }
+    // Every open column needs a queen, so a column with one cell claims its row.
+    let lonely = once & !twice;
+    if size == 1 || lonely == 0 {
+        return Some((row, cells[row]));
+    }
+    bits(open).map(|row| (row, cells[row] & lonely)).find(|&(_, claimed)| claimed != 0)
+}
+
+/// Fills the `open` rows of `board` from `cells` in every way.
+fn fill(geometry: Geometry, cells: &Cells, open: u32, board: Board, boards: &mut Vec<Board>) {
+    if open == 0 {
+        return boards.extend(geometry.has_both_diagonals(board).then_some(board));
+    }
+    let Some((row, columns)) = tightest_choice(cells, open) else { return };
     let open = open ^ 1 << row;
-    for column in bits(cells[row]) {
+    for column in bits(columns) {
         let mut cells = *cells;
-        for other in bits(open) {
+        let has_room = bits(open).all(|other| {
             cells[other] &= !geometry.spread(column, row.abs_diff(other));
+            cells[other] != 0
+        });
+        if has_room {
+            fill(geometry, &cells, open, board.with(row, column), boards);
         }
-        fill(geometry, &cells, open, board.with(row, column), boards);
     }
 }
 

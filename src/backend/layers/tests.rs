@@ -127,6 +127,15 @@ fn every_instruction_set_finds_the_stacks_of_a_crowded_anchor_of_order_17() {
     }
 }
 
+/// The figures are those of the plain search, which takes too long to repeat here.
+#[test]
+fn an_anchor_whose_triples_come_in_several_lots_loses_none() {
+    let anchor = Board::from_columns([0, 4, 9, 14, 8, 3, 7, 12, 17, 11, 16, 5, 2, 10, 1, 6, 15, 13]);
+    let batches = Batches { geometry: flat(18), batches: &[vec![anchor]], whole_table: false };
+    let found = &Instructions::fastest().run(batches)[0][0];
+    assert_eq!([found.pairs, found.triples, found.quadruples], [43_502, 152_322, 117]);
+}
+
 #[test]
 fn the_anchor_of_a_known_cube_of_order_19_leads_back_to_it() {
     let geometry = flat(19);

@@ -22,12 +22,16 @@ type PairTable = [Line; (1 << 16) / PLACES_PER_LINE + 1];
 type Places = [u32; SIEVE_PAIRS.div_ceil(2)];
 /// How many opponents are sieved before their results are looked at.
 const RUN: usize = 256;
+/// Triples are handed on once there are this many, so that they stay in the cache. An anchor can have 10⁸.
+const TRIPLES_AT_ONCE: usize = 4096;
+
+/// The two sides of some triples, in one order only.
+pub(super) type Sides = [Vec<Board>; 2];
 
 pub(super) struct TripleJoin {
     rounds: Rounds,
     tester: Tester,
-    /// The two sides of each triple, in one order only.
-    pub sides: [Vec<Board>; 2],
+    sides: Sides,
 }
 
 struct Tester {
@@ -56,9 +60,19 @@ impl TripleJoin {
         Self { rounds: Rounds::new(), tester, sides: Default::default() }
     }
 
-    pub(super) fn run<V: Vector>(&mut self, geometry: Geometry, anchor: Board, boards: &[Board]) {
+    /// Hands every triple around `anchor` to `take`, some at a time. `boards` are the anchor's neighbours.
+    pub(super) fn run<V: Vector>(
+        &mut self,
+        geometry: Geometry,
+        anchor: Board,
+        boards: &[Board],
+        take: &mut dyn FnMut(&Sides),
+    ) {
         let Self { rounds, tester, sides } = self;
-        sides.iter_mut().for_each(Vec::clear);
+        let mut hand_on = |sides: &mut Sides| {
+            take(sides);
+            sides.iter_mut().for_each(Vec::clear);
+        };
         if boards.len() < 2 {
             return;
         }
@@ -71,7 +85,7 @@ impl TripleJoin {
             // Moved into the kernel, so that the round can borrow from it.
             let rounds = &mut *rounds;
             let round = kernel!(V, { rounds }.next::<V>());
-            let Some(Round { members, opponents, is_open }) = round else { return };
+            let Some(Round { members, opponents, is_open }) = round else { return hand_on(sides) };
             kernel!(V, tester.slice::<V>(geometry, &cells, boards, members));
             for opponents in opponents.chunks(Hits::ITEMS) {
                 for (first, run) in (0..).step_by(RUN).zip(opponents.chunks(RUN)) {
@@ -85,6 +99,9 @@ impl TripleJoin {
                     }
                 };
                 kernel!(V, tester.hits.drain::<V>(found));
+                if sides[0].len() >= TRIPLES_AT_ONCE {
+                    hand_on(sides);
+                }
             }
         }
     }

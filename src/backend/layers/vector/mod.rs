@@ -1,6 +1,7 @@
 //! Vectors of 512 bits, with the instructions chosen at run time.
 //!
 //! The engine is written once, over [`Vector`]. A vector is 16 words to some kernels and 512 one-bit lanes to others.
+//! Its tables are laid out for that size on every processor, so it cannot use `lanes`, whose width is the processor's.
 
 mod memory;
 mod portable;
