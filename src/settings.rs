@@ -175,6 +175,8 @@ pub struct Settings {
     /// The command of an outside SAT solver, which then goes by the name in `backend`.
     pub(crate) solver: Option<String>,
     pub(crate) proof: Option<ProofFile>,
+    /// Searches only this share of the part's anchors. The result is a sample for `estimate`, never an answer.
+    pub(crate) thinning: Option<Part>,
 }
 
 impl Default for Settings {
@@ -192,6 +194,7 @@ impl Default for Settings {
             memory: None,
             solver: None,
             proof: None,
+            thinning: None,
         }
     }
 }

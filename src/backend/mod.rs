@@ -95,6 +95,11 @@ pub(crate) trait Backend: Send + Sync {
         Err(Error::unsupported("it cannot say how many subproblems it has"))
     }
 
+    /// Whether it honours [`Settings::thinning`].
+    fn thins(&self) -> bool {
+        false
+    }
+
     /// The name and version of the library behind it, if it is not this project's own.
     fn version(&self) -> Option<String> {
         None

@@ -46,6 +46,8 @@ fn can_run(backend: &dyn Backend, task: &Task) -> Result<()> {
         "it finds one solution at most"
     } else if task.settings.wants_proof() && backend.is_complete() && !backend.writes_proofs() {
         "it writes no proofs"
+    } else if task.settings.thinning.is_some() && !backend.thins() {
+        "it has no anchors to thin out"
     } else {
         backend.supports(task)?;
         if task.settings.part.is_none() || backend.split_id(task).is_some() {

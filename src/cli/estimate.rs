@@ -6,7 +6,7 @@ use super::console::{Exit, print, progress_bar, write_json};
 use super::options::{self, InstanceArgs, SearchArgs};
 use crate::error::Result;
 use crate::instance::Instance;
-use crate::run::estimate::{Effort, Estimate, Range, estimate};
+use crate::run::estimate::{Effort, Estimate, MAX_THIN, Range, estimate};
 use crate::run::protocol::{Limits, Request};
 use crate::settings::Mode;
 
@@ -18,7 +18,8 @@ const SAMPLE_TIMEOUT_S: f64 = 120.0;
 /// A search that finds no solution costs the same. --timeout limits each sample, to 120 s by default.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  klarner estimate reflecting 26\n  klarner estimate latin3d 19 --seconds 120 --json"
+    after_help = "Examples:\n  klarner estimate reflecting 26\n  klarner estimate latin3d 19 --seconds 120 --json\n  \
+                  klarner estimate latin3d 20 --thin 1000 --seconds 600"
 )]
 pub(super) struct Args {
     #[command(flatten)]
@@ -32,6 +33,9 @@ pub(super) struct Args {
     /// Sample from this many parts [default: the most whose parts take long enough to time]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
     split: Option<u64>,
+    /// For a cube on `layers`: search only one anchor in M of each sampled part
+    #[arg(long, value_name = "M", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=MAX_THIN))]
+    thin: u64,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -49,15 +53,19 @@ fn rounded(value: f64) -> String {
 }
 
 fn describe(instance: &Instance, estimate: &Estimate, out: &mut dyn Write) -> Result<()> {
-    let Estimate { backend_used, parts, samples, timeouts, core_hours, set_up_s, peak_mib, solutions } = estimate;
+    let Estimate { backend_used, parts, thin, samples, timeouts, core_hours, set_up_s, peak_mib, solutions } = estimate;
     let interval = |range: &Range| format!("(95% interval {} to {})", rounded(range.low), rounded(range.high));
-    writeln!(out, "{instance} on {backend_used}: {samples} of {parts} parts sampled")?;
+    let (drawn, each) = match thin {
+        1 => (format!("{samples} of {parts} parts sampled"), "part"),
+        _ => (format!("{samples} samples, each one anchor in {thin} from one of {parts} parts"), "sample"),
+    };
+    writeln!(out, "{instance} on {backend_used}: {drawn}")?;
     let hours = rounded(core_hours.estimate);
     match timeouts {
         0 => writeln!(out, "search: {hours} core-hours {}", interval(core_hours))?,
         _ => writeln!(out, "search: more than {hours} core-hours, since {timeouts} samples ran out of time")?,
     }
-    writeln!(out, "each part: {} s of set-up, {} MiB", rounded(*set_up_s), rounded(*peak_mib))?;
+    writeln!(out, "each {each}: {} s of set-up, {} MiB", rounded(*set_up_s), rounded(*peak_mib))?;
     if let Some(range) = solutions {
         writeln!(out, "solutions: about {} {}", rounded(range.estimate), interval(range))?;
     }
@@ -69,8 +77,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let (source, instance) = args.instance.open()?;
     let limits =
         Limits { timeout_s: args.search.limits.timeout.or(Some(SAMPLE_TIMEOUT_S)), ..args.search.limits.into() };
-    let effort =
-        Effort { seconds: args.seconds, samples: args.samples.map(|samples| samples as usize), parts: args.split };
+    let samples = args.samples.map(|samples| samples as usize);
+    let effort = Effort { seconds: args.seconds, samples, parts: args.split, thin: args.thin };
     let (driver, bar) = (options::driver()?, progress_bar(None).with_message("parts sampled"));
     let found =
         estimate(&driver, &instance, &Request::new(source, Mode::Count, settings, limits), &effort, &|| bar.inc(1));

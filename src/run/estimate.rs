@@ -19,6 +19,8 @@ use crate::settings::{Part, Settings};
 /// A part that searches for less than this says more about starting a worker than about the search.
 const SHORTEST_PART_S: f64 = 0.1;
 const FEWEST_SAMPLES: usize = 8;
+/// With the most parts, the pieces can still be numbered in 64 bits.
+pub(crate) const MAX_THIN: u64 = 10_000_000;
 
 /// How much to sample.
 pub(crate) struct Effort {
@@ -27,6 +29,8 @@ pub(crate) struct Effort {
     pub samples: Option<usize>,
     /// K; by default the finest split whose parts take long enough to time.
     pub parts: Option<u64>,
+    /// A sample searches one in this many of its part's anchors.
+    pub thin: u64,
 }
 
 /// A total with its 95% interval.
@@ -41,11 +45,12 @@ pub(crate) struct Range {
 pub(crate) struct Estimate {
     pub backend_used: String,
     pub parts: u64,
+    pub thin: u64,
     pub samples: usize,
     /// How many samples ran out of time. If any did, the hours are a lower bound and there is no count.
     pub timeouts: usize,
     pub core_hours: Range,
-    /// What each part costs on top of its search.
+    /// What each sample costs on top of its search. Unless it is thinned, so does each part.
     pub set_up_s: f64,
     pub peak_mib: f64,
     pub solutions: Option<Range>,
@@ -72,12 +77,28 @@ pub(super) fn total(values: &[f64], population: u64) -> Range {
     Range { estimate, low: (estimate - margin).max(seen), high: estimate + margin }
 }
 
-fn with_part(request: &Request, part: Part) -> Request {
-    Request { settings: Settings { part: Some(part), threads: 1, ..request.settings.clone() }, ..request.clone() }
+/// The pieces that samples are drawn from: each of `parts` parts, dealt into `thin` shares.
+#[derive(Clone, Copy)]
+struct Pieces {
+    parts: u64,
+    thin: u64,
 }
 
-fn sample(driver: &Driver, request: &Request, part: Part) -> Result<Sample> {
-    let run = driver.run(with_part(request, part), &mut |_| ControlFlow::Continue(()))?;
+impl Pieces {
+    fn count(self) -> u64 {
+        self.parts * self.thin
+    }
+
+    fn request(self, whole: &Request, number: u64) -> Request {
+        let part = Some(Part { index: number % self.parts, of: self.parts });
+        let thinning = (self.thin > 1).then_some(Part { index: number / self.parts, of: self.thin });
+        Request { settings: Settings { part, thinning, threads: 1, ..whole.settings.clone() }, ..whole.clone() }
+    }
+}
+
+fn sample(driver: &Driver, request: Request) -> Result<Sample> {
+    let part = request.settings.part.unwrap_or(Part::WHOLE);
+    let run = driver.run(request, &mut |_| ControlFlow::Continue(()))?;
     let (search_share, count) = match run.ending {
         Ending::Answered { outcome, .. } => {
             (outcome.solve_s / run.wall_s, outcome.count().and_then(|count| count.parse().ok()))
@@ -94,16 +115,17 @@ fn sample(driver: &Driver, request: &Request, part: Part) -> Result<Sample> {
 }
 
 /// Starts from one subproblem a part, and joins them until the search shows above a part's fixed cost.
-fn choose_parts(driver: &Driver, request: &Request, subproblems: u64, random: &mut ChaCha8Rng) -> Result<u64> {
-    let mut of = subproblems.clamp(1, Part::MAX_PARTS);
-    while of > 1 {
-        let pilot = sample(driver, request, Part { index: random.random_range(0..of), of })?;
-        if pilot.search_s >= SHORTEST_PART_S.max(pilot.set_up_s / 4.0) {
+fn coarsen(driver: &Driver, request: &Request, mut pieces: Pieces, random: &mut ChaCha8Rng) -> Result<Pieces> {
+    while pieces.parts > 1 {
+        let pilot = sample(driver, pieces.request(request, random.random_range(0..pieces.count())))?;
+        // The set-up of a thinned sample grows with its anchors, so joining parts would never outgrow it.
+        let fixed_s = if pieces.thin == 1 { pilot.set_up_s } else { 0.0 };
+        if pilot.search_s >= SHORTEST_PART_S.max(fixed_s / 4.0) {
             break;
         }
-        of = of.div_ceil(4);
+        pieces.parts = pieces.parts.div_ceil(4);
     }
-    Ok(of)
+    Ok(pieces)
 }
 
 /// `request` is for a count of the whole of `instance`.
@@ -115,24 +137,26 @@ pub(crate) fn estimate(
     tick: &dyn Fn(),
 ) -> Result<Estimate> {
     let mut random = ChaCha8Rng::seed_from_u64(request.settings.seed);
-    let of = match effort.parts {
-        Some(of) => Part::new(0, of)?.of,
+    let thin = effort.thin;
+    let pieces = match effort.parts {
+        Some(of) => Pieces { parts: Part::new(0, of)?.of, thin },
         None => {
-            let Request { mode, settings, .. } = &with_part(request, Part::WHOLE);
-            let subproblems = backend::subproblems(&Task { instance, mode: *mode, settings })?;
-            choose_parts(driver, request, subproblems, &mut random)?
+            let Request { mode, settings, .. } = &Pieces { parts: 1, thin }.request(request, 0);
+            let parts = backend::subproblems(&Task { instance, mode: *mode, settings })?.clamp(1, Part::MAX_PARTS);
+            coarsen(driver, request, Pieces { parts, thin }, &mut random)?
         }
     };
+    let population = pieces.count();
     let start = Instant::now();
     let (mut drawn, mut samples) = (HashSet::new(), Vec::new());
     let wants_more = |taken: usize| match effort.samples {
         Some(wanted) => taken < wanted,
         None => taken < FEWEST_SAMPLES || start.elapsed().as_secs_f64() < effort.seconds,
     };
-    while (drawn.len() as u64) < of && wants_more(samples.len()) {
-        let index = random.random_range(0..of);
-        if drawn.insert(index) {
-            samples.push(sample(driver, request, Part { index, of })?);
+    while (drawn.len() as u64) < population && wants_more(samples.len()) {
+        let number = random.random_range(0..population);
+        if drawn.insert(number) {
+            samples.push(sample(driver, pieces.request(request, number))?);
             tick();
         }
     }
@@ -140,15 +164,16 @@ pub(crate) fn estimate(
     let counts: Option<Vec<f64>> = samples.iter().map(|sample| sample.count).collect();
     Ok(Estimate {
         backend_used: samples[0].backend_used.clone(),
-        parts: of,
+        parts: pieces.parts,
+        thin,
         samples: samples.len(),
         timeouts: samples.iter().filter(|sample| sample.count.is_none()).count(),
-        core_hours: total(&hours, of),
+        core_hours: total(&hours, population),
         set_up_s: samples.iter().map(|sample| sample.set_up_s).sum::<f64>() / samples.len() as f64,
         peak_mib: samples.iter().map(|sample| sample.peak_bytes).max().unwrap_or(0) as f64 / MIB,
         // A sample without a solution says nothing about how many the other parts hold.
         solutions: counts
-            .map(|counts| total(&counts, of))
-            .filter(|range| range.estimate > 0.0 || samples.len() as u64 == of),
+            .map(|counts| total(&counts, population))
+            .filter(|range| range.estimate > 0.0 || samples.len() as u64 == population),
     })
 }

@@ -157,3 +157,15 @@ fn an_estimate_from_every_part_is_exact_and_a_timeout_makes_it_a_lower_bound() {
         folder.run(&format!("estimate {job} --seconds 0.1")).code(0).stdout(contains("core-hours"));
     }
 }
+
+#[test]
+fn the_thinned_shares_of_a_cube_add_up_and_other_back_ends_refuse_to_thin() {
+    let folder = Folder::new();
+    for (n, solutions) in [(1, 1.0), (11, 264.0), (13, 624.0)] {
+        let all = folder.json(&format!("estimate latin3d {n} --split 2 --thin 3 --samples 6"), 0);
+        assert_eq!(["low", "high"].map(|end| all["solutions"][end].as_f64().unwrap().round()), [solutions; 2]);
+    }
+    // Its set-up grows faster than its search, which must not make the parts ever larger.
+    assert!(folder.json("estimate latin3d 18 --thin 10 --samples 2", 0)["parts"].as_u64().unwrap() > 1);
+    folder.refuses("estimate queens 8 --backend bitboard --thin 2", 2, "no anchors to thin");
+}

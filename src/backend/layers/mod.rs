@@ -84,18 +84,23 @@ impl Backend for Layers {
         Ok(blocks::count(geometry(task)?).max(1))
     }
 
+    fn thins(&self) -> bool {
+        true
+    }
+
     fn list(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<()> {
         let (geometry, part) = (geometry(task)?, task.settings.part.unwrap_or(Part::WHOLE));
+        let thinning = task.settings.thinning;
         if geometry.n == 1 {
             // The one cube whose corners all lie in the same layer.
-            if part.holds(0) {
+            if part.holds(0) && thinning.is_none_or(|share| share.holds(0)) {
                 let _ = visit(solution(&vec![Board::default()]));
             }
             return Ok(());
         }
         let whole_table_fits = size::whole_table_fits(geometry, task.settings.thread_count(), task.settings.memory);
         let visit = &mut |cube: &Cube| visit(solution(cube));
-        Instructions::fastest().run(Search { geometry, part, whole_table_fits, stats, visit });
+        Instructions::fastest().run(Search { geometry, part, thinning, whole_table_fits, stats, visit });
         Ok(())
     }
 }

@@ -22,6 +22,8 @@ const LONGEST_WAVE: usize = 64;
 pub(super) struct Search<'a> {
     pub geometry: Geometry,
     pub part: Part,
+    /// Keeps only the anchors that it holds, numbered through the part.
+    pub thinning: Option<Part>,
     pub whole_table_fits: bool,
     pub stats: &'a mut Stats,
     pub visit: &'a mut dyn FnMut(&Cube) -> ControlFlow<()>,
@@ -56,13 +58,14 @@ impl Job for Search<'_> {
     type Output = ();
 
     fn run<V: Vector>(self) {
-        let Self { geometry, part, whole_table_fits, stats, visit } = self;
+        let Self { geometry, part, thinning, whole_table_fits, stats, visit } = self;
         let blocks = stats.set_up(|| blocks::blocks(geometry, |number| part.holds(number)));
-        let whole = (whole_table_fits && blocks.len() >= BLOCKS_FOR_WHOLE_TABLE)
+        let whole = (whole_table_fits && thinning.is_none() && blocks.len() >= BLOCKS_FOR_WHOLE_TABLE)
             .then(|| stats.set_up(|| Table::whole::<V>(geometry)));
         let workspaces = Workspaces::new(geometry);
         let (mut anchors, mut pairs, mut triples, mut quadruples, mut reached) = (0u64, 0, 0, 0, 0u64);
         let (mut rest, mut wave) = (&blocks[..], 1);
+        let mut numbers = 0..;
         while !rest.is_empty() {
             let findings: Vec<Findings> = if let Some(table) = &whole {
                 let blocks;
@@ -70,6 +73,20 @@ impl Job for Search<'_> {
                 wave = LONGEST_WAVE.min(2 * wave);
                 let search = |&block: &Prefix| workspaces.search::<V>(table, &blocks::anchors(geometry, block));
                 blocks.par_iter().with_max_len(1).flat_map_iter(search).collect()
+            } else if let Some(share) = thinning {
+                let mut kept = Vec::new();
+                // Only the search of the kept anchors may count as search time, since it is scaled up.
+                let table = stats.set_up(|| {
+                    while let Some(&block) = rest.split_off_first() {
+                        kept = blocks::anchors(geometry, block);
+                        kept.retain(|_| numbers.next().is_some_and(|number| share.holds(number)));
+                        if !kept.is_empty() {
+                            break;
+                        }
+                    }
+                    Table::beside::<V>(geometry, &kept)
+                });
+                workspaces.search::<V>(&table, &kept)
             } else {
                 let anchors = blocks::anchors(geometry, rest[0]);
                 rest = &rest[1..];
