@@ -22,6 +22,9 @@ recount="$(cargo test --quiet --release --lib sampled_anchors_of_orders_16_to_18
     grep -o 'recounted,.*' <<<"$recount" | cut -d, -f2-
 } >"$out/recount.csv"
 
+echo "That the recorded parts of n = 18 hold every anchor" >&2
+cargo test --quiet --release --test cube parts_of_order_18 -- --ignored | grep ' 1 passed' >&2
+
 echo "The orbits at n = 11, 13 and 17, and that every linear solution is among them" >&2
 for n in 11 13 17; do
     klarner list latin3d "$n" --backend layers | scripts/cube_orbits.py >"$out/orbits-$n.csv"
