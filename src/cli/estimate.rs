@@ -19,7 +19,7 @@ const SAMPLE_TIMEOUT_S: f64 = 120.0;
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  klarner estimate reflecting 26\n  klarner estimate latin3d 19 --seconds 120 --json\n  \
-                  klarner estimate latin3d 20 --thin 1000 --seconds 600"
+                  klarner estimate latin3d 19 --thin 1000 --split 4001"
 )]
 pub(super) struct Args {
     #[command(flatten)]
