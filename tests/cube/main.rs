@@ -66,14 +66,14 @@ fn there_is_no_cube_of_order_15() {
 #[test]
 #[ignore = "takes minutes; scripts/check_cube.sh runs it"]
 fn the_recorded_parts_of_order_18_hold_every_anchor_of_the_plain_search() {
-    let ledger = csv::Reader::from_reader(&include_bytes!("../../results/cube/order-18.csv")[..]);
-    let rows = ledger.into_deserialize::<support::Row>().map(Result::unwrap);
-    let anchors = |row: support::Row| -> u64 {
-        row["details"].split(' ').find_map(|figure| figure.strip_prefix("anchors=")).unwrap().parse().unwrap()
+    let ledger = include_str!("../../results/cube/order-18.csv");
+    let parts = Folder::new().write("parts.csv", ledger).column("parts.csv", "details");
+    let anchors = |details: &String| -> u64 {
+        details.split(' ').find_map(|figure| figure.strip_prefix("anchors=")).unwrap().parse().unwrap()
     };
     let mut expected = 0;
     Plain { n: 18, wraps: false }.visit_corner_boards(&mut |_| expected += 1);
-    assert_eq!(rows.map(anchors).sum::<u64>(), expected);
+    assert_eq!(parts.iter().map(anchors).sum::<u64>(), expected);
 }
 
 #[test]
