@@ -69,9 +69,9 @@ fn conclusion(findings: &[Finding], refuting_order: Option<u64>) -> String {
     ];
     let in_general = match refuting_order {
         Some(n) => format!(
-            "In general it is false: n^2 queens fit for n = {n} = 7 x {}.\n\
+            "In general it is false: n^2 queens fit for n = {n}, though gcd(n, 210) = {}.\n\
              This run has checked that cube's certificate; see `klarner verify counterexample`.",
-            n / 7
+            [2, 3, 5, 7].into_iter().filter(|&prime| n.is_multiple_of(prime)).product::<u64>()
         ),
         None => "This run says nothing about any other n.".into(),
     };

@@ -4,7 +4,6 @@
 
 use serde::Serialize;
 
-use super::counterexample::BUILT_IN;
 use crate::base::error::{Error, Result};
 use crate::base::names::named_enum;
 use crate::ledger::totals::{self, Answer, UNCHECKED_ENCODING};
@@ -14,7 +13,6 @@ use crate::question::{Evidence, Mode, Part, Question, Status, Topic, describe_fi
 use crate::run::batch::{Batch, Progress};
 use crate::run::driver::Driver;
 use crate::run::plan::{self, Options};
-use crate::verify::counterexample::{self, Cube};
 
 named_enum! {
     /// What one n means for the conjecture.
@@ -44,13 +42,7 @@ pub(crate) fn verdict(n: u32, found: Status) -> Verdict {
 
 /// Checks the built-in counterexample, and gives its order. It says nothing about the torus, where there is none to give.
 pub(crate) fn refuting_order(problem: Problem) -> Result<Option<u64>> {
-    if problem != Problem::Latin3d {
-        return Ok(None);
-    }
-    let certificate = BUILT_IN.parse()?;
-    let cube = Cube::new(&certificate).map_err(Error::failed)?;
-    counterexample::check(&cube).map_err(Error::failed)?;
-    Ok(Some(cube.n))
+    (problem == Problem::Latin3d).then(super::counterexample::checked_order).transpose()
 }
 
 /// What is known about one n.

@@ -54,7 +54,7 @@ fn every_command_prints_one_json_value_whether_it_succeeds_or_fails() {
     let covered: BTreeSet<_> = COMMANDS.iter().map(|&(name, ..)| name).chain(WRITERS).map(String::from).collect();
     assert_eq!(leaves(&folder, "").into_iter().collect::<BTreeSet<_>>(), covered);
 
-    let (cube, slater) = (include_str!("../../data/counterexample.txt"), include_str!("../../data/slater.txt"));
+    let (cube, slater) = (include_str!("../release/inputs/counterexample.txt"), include_str!("../../data/slater.txt"));
     let without_last = |text: &str, start: &str| {
         let last = text.lines().rfind(|line| line.starts_with(start)).unwrap();
         text.replace(&format!("{last}\n"), "")

@@ -29,6 +29,14 @@ use crate::verify::counterexample::{Certificate, Piece};
 /// The project's own counterexample, which `find` wrote.
 pub(crate) const BUILT_IN: &str = include_str!("../../../data/counterexample.txt");
 
+/// Checks the project's own counterexample, and gives its order.
+pub(crate) fn checked_order() -> Result<u64> {
+    let certificate = BUILT_IN.parse()?;
+    let cube = crate::verify::counterexample::Cube::new(&certificate).map_err(Error::failed)?;
+    crate::verify::counterexample::check(&cube).map_err(Error::failed)?;
+    Ok(cube.n)
+}
+
 /// The orders that may be asked for. Below them the exact cover is hopeless, and above them n² would overflow.
 const ORDERS: RangeInclusive<u64> = 30_000_000..=2_000_000_000;
 
