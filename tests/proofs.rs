@@ -8,7 +8,7 @@ use std::fs;
 use assert_cmd::assert::Assert;
 use itertools::{Itertools, iproduct};
 use predicates::str::contains;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 use support::Folder;

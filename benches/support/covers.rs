@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use itertools::{Itertools, iproduct};
 use rand::seq::{SliceRandom, index};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// Items from `primary` on are secondary, and a colour of 0 is none.

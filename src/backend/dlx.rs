@@ -31,16 +31,14 @@ impl Backend for Dlx {
     }
 
     fn features(&self) -> &[Feature] {
-        const {
-            &[
-                Feature::ALL_SOLUTIONS,
-                Feature::PARTS,
-                Feature::CELLS,
-                Feature::VARIANTS,
-                Feature::INVARIANTS,
-                Feature::DLX_FILES,
-            ]
-        }
+        &[
+            Feature::AllSolutions,
+            Feature::Parts,
+            Feature::Cells,
+            Feature::Variants,
+            Feature::Invariants,
+            Feature::DlxFiles,
+        ]
     }
 
     fn effect(&self, switch: Switch, request: &Request) -> Effect {

@@ -33,16 +33,14 @@ impl Backend for Backtrack {
     }
 
     fn features(&self) -> &[Feature] {
-        const {
-            &[
-                Feature::ALL_SOLUTIONS,
-                Feature::CELLS,
-                Feature::VARIANTS,
-                Feature::INVARIANTS,
-                Feature::DLX_FILES,
-                Feature::COLOURS,
-            ]
-        }
+        &[
+            Feature::AllSolutions,
+            Feature::Cells,
+            Feature::Variants,
+            Feature::Invariants,
+            Feature::DlxFiles,
+            Feature::Colours,
+        ]
     }
 
     fn effect(&self, switch: Switch, request: &Request) -> Effect {

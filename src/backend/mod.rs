@@ -1,6 +1,7 @@
 //! The back ends, behind one trait.
 
 mod bitboard;
+pub(crate) mod borders;
 mod construct;
 mod cover;
 mod crew;
@@ -30,10 +31,10 @@ pub(crate) use registry::{
     NO_SEARCH, check_name, choose, effect, idle_switches, idle_switches_of, is_complete, reads_cnf, split_id,
     subproblems, vectors_used, version,
 };
-pub(crate) use sat::solver_words;
+pub(crate) use sat::{solver_variables, solver_words};
 pub(crate) use simd::vectors;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::problem::{Problem, Puzzle};
 use crate::question::{Effect, Evidence, Feature, Instance, Request, Solution, Stats, Switch, View};
 
@@ -59,12 +60,12 @@ impl<'a> Task<'a> {
 
 /// The puzzle, for a back end that has declared no kind of file.
 fn puzzle_of(request: &Request) -> Result<&Puzzle> {
-    request.question.puzzle().ok_or_else(|| Error::unsupported(Feature::DLX_FILES.refusal))
+    request.question.puzzle().ok_or_else(|| Feature::DlxFiles.refusal())
 }
 
 /// The problem, for a back end that has declared no variants.
 fn problem_of(puzzle: &Puzzle) -> Result<Problem> {
-    puzzle.rules.built_in().ok_or_else(|| Error::unsupported(Feature::VARIANTS.refusal))
+    puzzle.rules.built_in().ok_or_else(|| Feature::Variants.refusal())
 }
 
 /// The answer of `solve`.
@@ -105,7 +106,7 @@ pub(crate) trait Backend: Send + Sync {
 
     /// How many subproblems that partition has, or a bound on their number.
     fn subproblems(&self, _task: &Task) -> Result<u64> {
-        Err(Error::unsupported(Feature::PARTS.refusal))
+        Err(Feature::Parts.refusal())
     }
 
     /// The name and version of the library behind it, if it is not this project's own.
@@ -115,7 +116,7 @@ pub(crate) trait Backend: Send + Sync {
 
     /// Whether it can show that there is no solution.
     fn is_complete(&self) -> bool {
-        self.features().contains(&Feature::ALL_SOLUTIONS)
+        self.features().contains(&Feature::AllSolutions)
     }
 
     /// What its "there are no more solutions" rests on.
@@ -125,7 +126,7 @@ pub(crate) trait Backend: Send + Sync {
 
     /// Visits every solution of the task's part once, in an order that does not depend on the threads.
     fn list(&self, _task: &Task, _stats: &mut Stats, _visit: &mut Visit) -> Result<()> {
-        Err(Error::unsupported(Feature::ALL_SOLUTIONS.refusal))
+        Err(Feature::AllSolutions.refusal())
     }
 
     /// Counts the solutions of the task's part. With `None`, the caller lists and verifies them instead.

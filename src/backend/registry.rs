@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Backend, Task, bitboard, construct, cover, dlx, layers, local, memo, multi, packing, sat, turns};
+use super::{Backend, Task, bitboard, borders, construct, cover, dlx, layers, local, memo, multi, packing, sat, turns};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::memory;
 use crate::question::{Effect, Feature, Method, Request, Switch, Vectors};
@@ -17,6 +17,7 @@ const OTHER_SOLVERS: [&str; 5] = ["kissat", "minisat", "glucose", "cryptominisat
 static BUILT_IN: LazyLock<Vec<Arc<dyn Backend>>> = LazyLock::new(|| {
     vec![
         Arc::new(construct::Construct),
+        Arc::new(borders::Borders),
         Arc::new(layers::Layers),
         Arc::new(local::Local),
         Arc::new(bitboard::Bitboard),
@@ -58,7 +59,7 @@ fn named(name: &str) -> Option<&'static Arc<dyn Backend>> {
 /// Whether `backend` can take the request, memory aside.
 fn can_run(backend: &dyn Backend, request: &Request) -> Result<()> {
     match request.needs().into_iter().find(|feature| !backend.features().contains(feature)) {
-        Some(lacking) => Err(Error::unsupported(lacking.refusal)),
+        Some(lacking) => Err(lacking.refusal()),
         None => backend.supports(request),
     }
 }
@@ -159,7 +160,7 @@ pub(crate) fn idle_switches_of(backend: &dyn Backend, request: &Request) -> Vec<
 
 /// Whether the at-most-one encoding can ever matter to the back end, or the outside solver, of this name.
 pub(crate) fn reads_cnf(name: &str) -> bool {
-    named(name).is_none_or(|backend| backend.features().contains(&Feature::FORMULAS))
+    named(name).is_none_or(|backend| backend.features().contains(&Feature::Formulas))
 }
 
 /// Whether the back end, or the outside solver, of this name can show that there is no solution.
@@ -192,16 +193,16 @@ mod tests {
     }
 
     #[test]
-    fn every_back_end_refuses_a_feature_that_it_has_never_heard_of() {
+    fn every_back_end_refuses_a_feature_that_it_has_not_declared() {
         let mut able = std::collections::BTreeSet::new();
         for (problem, n, mode) in iproduct!([Problem::Queens, Problem::Latin3d], [1, 5], [Mode::Solve, Mode::Count]) {
             let mut request = Request { mode, ..Request::default() }.about(&Instance::new(problem, n).unwrap());
             able.extend(takers(&request));
-            request.outline.features.push(Feature::refused_with("it has no amazons"));
+            request.outline.features.extend([Feature::Thinning, Feature::Formulas]);
             assert_eq!(takers(&request), [""; 0]);
             request.method.backend = "cover".into();
             let refusal = choose(&request).unwrap().next().unwrap().err().unwrap();
-            assert!(refusal.to_string().ends_with("it has no amazons"), "{refusal}");
+            assert!(refusal.to_string().ends_with("it has no anchors to thin out"), "{refusal}");
         }
         assert_eq!(able.len(), names().len() + 1, "without the feature, each takes one of these");
     }
@@ -210,7 +211,7 @@ mod tests {
     fn a_back_end_names_its_partition_exactly_if_it_declares_parts() {
         let request = Request::default().about(&Instance::new(Problem::Queens, 8).unwrap());
         for backend in BUILT_IN.iter() {
-            let declares = backend.features().contains(&Feature::PARTS);
+            let declares = backend.features().contains(&Feature::Parts);
             assert_eq!(backend.split_id(&request).is_some(), declares, "{}", backend.name());
         }
     }

@@ -25,6 +25,7 @@ pub(crate) struct Watch {
     is_stopping: AtomicBool,
     done: AtomicU64,
     inherited: AtomicU64,
+    outruns_parts: AtomicBool,
 }
 
 struct Stopped;
@@ -65,6 +66,11 @@ impl Watch {
 
     pub(crate) fn share_inherited(&self) -> f64 {
         self.inherited.load(Relaxed) as f64 / WHOLE
+    }
+
+    /// Whether the search has said that its parts would take far longer than it does.
+    pub(crate) fn outruns_parts(&self) -> bool {
+        self.outruns_parts.load(Relaxed)
     }
 
     /// From 0 to 1; `None` until the search has reported some.
@@ -118,6 +124,11 @@ pub(crate) fn checkpoint() {
 /// Books a further `share` of the task's work as done. The shares of a whole search add up to 1.
 pub(crate) fn advance(share: f64) {
     CURRENT.with(|current| current.get().map(|watch| watch.done.fetch_add((share * WHOLE) as u64, Relaxed)));
+}
+
+/// Says that this search gains from being whole, as by a cache or by restarts, so that it is not given up for parts.
+pub(crate) fn outrun_parts() {
+    CURRENT.with(|current| current.get().map(|watch| watch.outruns_parts.store(true, Relaxed)));
 }
 
 /// The numbers below `total`, which book their share as they pass.

@@ -55,7 +55,7 @@ pub(super) fn warn(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", line.to_string().replace(char::is_control, " "));
 }
 
-pub(super) fn warn_all(notes: &[String]) {
+pub(super) fn warn_all(notes: &[impl Display]) {
     notes.iter().for_each(|note| warn(format_args!("note: {note}")));
 }
 

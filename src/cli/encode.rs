@@ -45,7 +45,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         None if named_dlx => FileKind::Dlx,
         Some(Format::Dimacs) | None => FileKind::Dimacs,
     };
-    warn_all(&instance.warnings);
+    warn_all(&instance.notes);
     warn_all(&search::idle_switches(&request, kind));
     print_to(args.out.as_deref(), |out| {
         let note = search::write(&instance, &request, kind, !args.no_comments, out)?;

@@ -77,7 +77,7 @@ impl Asked {
         Self {
             problem: puzzle.map(|puzzle| puzzle.rules.name().into()),
             n: question.n(),
-            rules: puzzle.and_then(|puzzle| Some(puzzle.rules.variant()?.game().to_string())),
+            rules: puzzle.and_then(|puzzle| Some(puzzle.rules.variant()?.movement().to_string())),
             given: puzzle.map_or(0, |puzzle| puzzle.given.len()),
             blocked: puzzle.map_or(0, |puzzle| puzzle.blocked.len()),
             invariant: puzzle.iter().flat_map(|puzzle| &puzzle.invariant).map(ToString::to_string).collect(),

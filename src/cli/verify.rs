@@ -62,7 +62,7 @@ fn verify_board(args: BoardArgs) -> Result<Exit> {
     let board = board::read(&args.file, &rules, Hints { role, ..options.cells().hints(args.n) })?;
     let instance = options.input(&rules, board.n, options.queens.first().copied())?.load()?;
     warn_all(&board.notes);
-    warn_all(&instance.warnings);
+    warn_all(&instance.notes);
     let figures = Figures { asked: Asked::of(&request.about(&instance).question), placed: board.cells.len() };
     if let Some(puzzle) = instance.puzzle().filter(|_| args.partial) {
         let fault = |fault| Error::failed(format!("not a placement for {instance}: {fault}"));

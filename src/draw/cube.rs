@@ -48,7 +48,7 @@ pub(super) fn slices(title: &str, n: usize, dimensions: usize, queens: &[Cell]) 
         scene.text(format!("layer {}", layer.iter().format(", ")), (left + 16.0, top - 12.0), 13.0, Align::Left, INK);
         grid.chequer(&mut scene);
         grid.outline(&mut scene);
-        for queen in queens.iter().map(|queen| queen.point()).filter(|queen| queen[2..] == layer[..]) {
+        for queen in queens.iter().map(|queen| queen.coordinates()).filter(|queen| queen[2..] == layer[..]) {
             grid.queen(&mut scene, grid.centre(queen[0] as usize - 1, queen[1] as usize - 1), INK);
         }
     }

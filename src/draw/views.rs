@@ -40,7 +40,7 @@ impl View {
             (_, Shape::Pairing) => &[Self::Arcs],
             (_, Shape::Hypercube(_)) => &[Self::Slices],
             // Its pieces may stand above each other, where a square would show only one.
-            (_, Shape::Cube) if rules.variant().is_some_and(|variant| !variant.game().is_rook_along(2)) => {
+            (_, Shape::Cube) if rules.variant().is_some_and(|variant| !variant.movement().is_rook_along(2)) => {
                 &[Self::Slices, Self::Perspective, Self::Rotating][..2 + usize::from(format == Format::Gif)]
             }
             (_, Shape::Cube) if format == Format::Gif => {
@@ -124,7 +124,7 @@ impl Figure<'_> {
             Edge::MirrorHigh => Some(format!("The {high} edge is a mirror.")),
             Edge::Mirror => Some(format!("The {low} and {high} edges are mirrors.")),
         };
-        let edges = self.rules.variant().into_iter().flat_map(|variant| &variant.game().edges);
+        let edges = self.rules.variant().into_iter().flat_map(|variant| &variant.movement().edges);
         edges.zip([["top", "bottom"], ["left", "right"]]).filter_map(words).join(" ")
     }
 

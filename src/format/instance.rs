@@ -8,7 +8,16 @@ use super::text::{self, numbered_lines};
 use super::{dimacs, dlx, foreign, matrix, packed};
 use crate::base::error::{Error, InFile, Result};
 use crate::model::Model;
-use crate::question::{Instance, Subject};
+use crate::question::{Instance, InstanceKind, Note, Reading};
+
+crate::base::names::named_enum! {
+    /// What a file holds, where its content does not settle that.
+    pub(crate) enum ReadAs as "kind of file" {
+        Dimacs = "dimacs",
+        Dlx = "dlx",
+        Matrix = "matrix",
+    }
+}
 
 /// Whether the first line that is no DIMACS comment is a DIMACS header.
 fn has_dimacs_header(text: &str) -> bool {
@@ -67,20 +76,20 @@ fn cover(bytes: &[u8], text: &str, extension: &str, notes: &mut Vec<String>) -> 
 }
 
 /// Reads what [`text::tidy`] gives. `name` decides only where the content does not.
-pub(crate) fn parse(bytes: &[u8], name: &Path) -> Result<Instance> {
+pub(crate) fn parse(bytes: &[u8], name: &Path, _read_as: Option<ReadAs>) -> Result<Instance> {
     let (text, extension, mut warnings) = (bytes.to_str_lossy(), packed::inner_extension(name), Vec::new());
-    let subject = match has_dimacs_header(&text) || ["cnf", "dimacs"].contains(&extension.as_str()) {
-        true => Subject::Formula(dimacs::read(&text, &mut warnings)?),
-        false => Subject::Cover(cover(bytes, &text, &extension, &mut warnings)?),
+    let kind = match has_dimacs_header(&text) || ["cnf", "dimacs"].contains(&extension.as_str()) {
+        true => InstanceKind::Formula(dimacs::read(&text, &mut warnings)?),
+        false => InstanceKind::Cover(cover(bytes, &text, &extension, &mut warnings)?),
     };
-    Ok(Instance { subject, warnings })
+    Ok(Instance { kind, notes: Note::of_file(name, warnings.into_iter().map(Reading::Other).collect()) })
 }
 
 impl Instance {
     /// Reads a DIMACS file, a DLX file or a 0/1 matrix, which may be compressed; `-` is standard input.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        text::tidy(text::read_bytes(path)?).and_then(|text| parse(&text, path)).in_file(path)
+        text::tidy(text::read_bytes(path)?).and_then(|text| parse(&text, path, None)).in_file(path)
     }
 
     /// Reads DIMACS text, DLX text or a 0/1 matrix.
@@ -91,6 +100,6 @@ impl Instance {
     /// # Ok::<(), klarner::Error>(())
     /// ```
     pub fn from_text(text: &str) -> Result<Self> {
-        parse(&text::tidy(text.into())?, Path::new(""))
+        parse(&text::tidy(text.into())?, Path::new(""), None)
     }
 }

@@ -8,14 +8,14 @@ use serde_json::value::RawValue;
 
 use super::dlx;
 use crate::problem::{Cell, Shape};
-use crate::question::{Instance, Solution, Subject};
+use crate::question::{Instance, InstanceKind, Solution};
 
 /// The widest board or Latin square that is printed as a grid.
 const WIDEST_GRID: u32 = 64;
 
 /// One queen on each line.
 pub(crate) fn write_cells(cells: &[Cell], out: &mut dyn Write) -> io::Result<()> {
-    cells.iter().try_for_each(|cell| writeln!(out, "{}", cell.point().iter().format(" ")))
+    cells.iter().try_for_each(|cell| writeln!(out, "{}", cell.coordinates().iter().format(" ")))
 }
 
 fn has_one_above_each_square(n: u32, cells: &[Cell]) -> bool {
@@ -40,21 +40,18 @@ pub(crate) struct Shown<'a> {
 
 impl Shown<'_> {
     fn variables(&self) -> Vec<u32> {
-        match &self.instance.subject {
-            Subject::Formula(cnf) if self.projected => cnf.shown_variables(),
-            Subject::Formula(cnf) => (1..=cnf.variables).collect(),
+        match &self.instance.kind {
+            InstanceKind::Formula(cnf) if self.projected => cnf.shown_variables(),
+            InstanceKind::Formula(cnf) => (1..=cnf.variables).collect(),
             _ => Vec::new(),
         }
     }
 
     /// A board file, the chosen options as they stand in their file, or a `v` line of literals.
     pub(crate) fn write_plain(&self, out: &mut dyn Write) -> io::Result<()> {
-        match (self.solution, &self.instance.subject) {
+        match (self.solution, &self.instance.kind) {
             (Solution::Cells(cells), _) => write_cells(cells, out),
-            (Solution::Points(points), _) => {
-                points.iter().try_for_each(|it| writeln!(out, "{}", it.iter().format(" ")))
-            }
-            (Solution::Options(options), Subject::Cover(model)) => {
+            (Solution::Options(options), InstanceKind::Cover(model)) => {
                 let mut chosen = options.iter().filter_map(|&place| model.option_at(place));
                 chosen.try_for_each(|option| dlx::write_option(model, option, out))
             }
@@ -98,8 +95,7 @@ impl Shown<'_> {
 impl Serialize for Shown<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.solution {
-            Solution::Cells(cells) => serializer.collect_seq(cells.iter().map(|cell| cell.point().to_vec())),
-            Solution::Points(points) => points.serialize(serializer),
+            Solution::Cells(cells) => cells.serialize(serializer),
             Solution::Options(options) => serializer.collect_seq(options.iter().map(|option| option + 1)),
             Solution::TrueVariables(variables) => serializer.collect_seq(literals(self.variables(), variables)),
         }

@@ -20,7 +20,7 @@ pub(super) struct Claim<'a> {
 
 fn strength(evidence: Option<Evidence>) -> u8 {
     match evidence {
-        Some(Evidence::Witness | Evidence::Lrat) => 3,
+        Some(Evidence::Witness | Evidence::Lrat | Evidence::Pigeonhole) => 3,
         Some(Evidence::Exhaustive) => 2,
         Some(Evidence::Claimed) => 1,
         None => 0,

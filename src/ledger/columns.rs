@@ -9,7 +9,7 @@ use crate::base::memory::MIB;
 use crate::format::table::unguard_text;
 use crate::format::text::quote;
 use crate::problem::{Cell, Puzzle, Rules, Variant};
-use crate::question::{Evidence, Feature, Mode, Part, Request, Status, Topic, UserFile};
+use crate::question::{Evidence, Feature, InstanceId, Mode, Part, Request, Status, UserFile};
 
 /// What may be missing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,7 +139,7 @@ impl Loose {
         let any = Self { problem, n, instance_sha256, part, parts, memory_mib, ..Self::default() };
         let Some(puzzle) = question.puzzle() else { return any };
         let Puzzle { rules, n: _, given, blocked, invariant: _, queens } = puzzle.clone();
-        let rules = rules.variant().map(|variant| variant.game().to_string()).unwrap_or_default();
+        let rules = rules.variant().map(|variant| variant.movement().to_string()).unwrap_or_default();
         Self { given, blocked, rules, invariant: puzzle.maps(), queens, ..any }
     }
 
@@ -163,7 +163,7 @@ impl Loose {
 
     fn fill(self, Row { request, provenance, .. }: &mut Row) -> Result<()> {
         if provenance.file.is_empty() {
-            request.question.topic = Topic::Puzzle(self.puzzle()?);
+            request.question.instance = InstanceId::Puzzle(self.puzzle()?);
             // Without this, a lost cell would turn "no, with these queens given" into "no".
             if request.question.digest() != self.instance_sha256 {
                 return Err(Error::input(
@@ -171,10 +171,10 @@ impl Loose {
                 ));
             }
         } else {
-            request.question.topic =
-                Topic::File(UserFile { name: self.problem, n: self.n, sha256: self.instance_sha256 });
+            request.question.instance =
+                InstanceId::File(UserFile { name: self.problem, n: self.n, sha256: self.instance_sha256 });
             // Of all that a SAT solver is given, only a formula needs no encoding.
-            request.outline.features.extend(request.method.amo.is_none().then_some(Feature::FORMULAS));
+            request.outline.features.extend(request.method.amo.is_none().then_some(Feature::Formulas));
         }
         request.share.part = match (self.part, self.parts) {
             (Some(index), Some(of)) => {

@@ -34,7 +34,7 @@ macro_rules! sequence {
 fn published_name(rules: &Rules) -> Option<&'static str> {
     Some(match rules {
         Rules::BuiltIn(problem) => problem.name(),
-        Rules::Variant(own) => Variant::shipped().find(|shipped| shipped.game() == own.game())?.name(),
+        Rules::Variant(own) => Variant::shipped().find(|shipped| shipped.movement() == own.movement())?.name(),
     })
 }
 

@@ -172,7 +172,7 @@ impl Tiling {
 #[cfg(test)]
 mod tests {
     use rand::seq::IndexedRandom;
-    use rand::{Rng, SeedableRng};
+    use rand::{RngExt, SeedableRng};
     use rand_chacha::ChaCha8Rng;
 
     use super::*;

@@ -11,7 +11,7 @@ use super::tiling::Tiling;
 use super::{Row, known};
 use crate::base::error::Result;
 use crate::problem::Puzzle;
-use crate::question::{Evidence, Mode, Part, Question, Status, Topic, UserFile};
+use crate::question::{Evidence, InstanceId, Mode, Part, Question, Status, UserFile};
 
 /// What stands beside an answer that [`Answer::trusts_encoder`].
 pub(crate) const UNCHECKED_ENCODING: &str = "encoding not checked";
@@ -129,10 +129,11 @@ pub(crate) fn by_question<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<(&
     let mut groups: HashMap<&Question, Vec<&Row>> = HashMap::default();
     let rows = rows.into_iter().filter(|row| row.request.mode != Mode::Maximize);
     rows.for_each(|row| groups.entry(row.question()).or_default().push(row));
-    let without_n = |&question: &&'a Question| match &question.topic {
-        Topic::File(file @ UserFile { n: Some(_), .. }) => {
-            Some((Question { topic: Topic::File(UserFile { n: None, ..file.clone() }), ..question.clone() }, question))
-        }
+    let without_n = |&question: &&'a Question| match &question.instance {
+        InstanceId::File(file @ UserFile { n: Some(_), .. }) => Some((
+            Question { instance: InstanceId::File(UserFile { n: None, ..file.clone() }), ..question.clone() },
+            question,
+        )),
         _ => None,
     };
     for (unlabelled, labelled) in groups.keys().filter_map(without_n).into_group_map() {

@@ -8,7 +8,11 @@ use crate::base::error::{Error, Result};
 use crate::format::dimacs::MAX_VARIABLES;
 use crate::model::{Bounds, Cnf, Entry, Model};
 use crate::problem::{Cell, Puzzle};
-use crate::question::{Instance, Subject};
+use crate::question::{Instance, InstanceKind};
+
+fn cells_at(points: impl IntoIterator<Item: AsRef<[u32]>>) -> Result<Vec<Cell>> {
+    points.into_iter().map(|point| Cell::new(point.as_ref())).collect()
+}
 
 impl Instance {
     /// A formula over the variables `1..=variables`, with literals as DIMACS writes them.
@@ -25,7 +29,7 @@ impl Instance {
         let cnf = Cnf { variables, clauses: clauses.into_iter().collect(), ..Cnf::default() };
         match cnf.clauses.values().iter().find(|literal| !(1..=variables).contains(&literal.unsigned_abs())) {
             Some(literal) => Err(Error::usage(format!("{literal} is no literal of the variables 1 to {variables}"))),
-            None => Ok(Self { subject: Subject::Formula(cnf), warnings: Vec::new() }),
+            None => Ok(Self { kind: InstanceKind::Formula(cnf), notes: Vec::new() }),
         }
     }
 
@@ -49,17 +53,17 @@ impl Instance {
 
     /// Places queens on the cells with these coordinates, counted from 1.
     pub fn with_given(self, cells: impl IntoIterator<Item: AsRef<[u32]>>) -> Result<Self> {
-        self.into_puzzle()?.with_cells(&Cell::all_at(cells)?, &[]).map(Self::from)
+        self.into_puzzle()?.with_cells(&cells_at(cells)?, &[]).map(Self::from)
     }
 
     /// Keeps the cells with these coordinates empty.
     pub fn with_blocked(self, cells: impl IntoIterator<Item: AsRef<[u32]>>) -> Result<Self> {
-        self.into_puzzle()?.with_cells(&[], &Cell::all_at(cells)?).map(Self::from)
+        self.into_puzzle()?.with_cells(&[], &cells_at(cells)?).map(Self::from)
     }
 
     fn into_puzzle(self) -> Result<Puzzle> {
-        match self.subject {
-            Subject::Puzzle(puzzle) => Ok(puzzle),
+        match self.kind {
+            InstanceKind::Puzzle(puzzle) => Ok(puzzle),
             _ => Err(Error::usage("only a problem or a variant has cells")),
         }
     }
@@ -163,6 +167,6 @@ impl ExactCover {
             colours: colours.iter().map(|colour| colour.to_string().into()).collect(),
             ..Model::default()
         };
-        Ok(Instance { subject: Subject::Cover(model), warnings: Vec::new() })
+        Ok(Instance { kind: InstanceKind::Cover(model), notes: Vec::new() })
     }
 }

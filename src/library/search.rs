@@ -166,13 +166,12 @@ impl Search {
             self.progress.iter().zip(share).for_each(|(report, share)| report(share));
         };
         let mut observe = |event| match event {
-            Event::Found(solution) => visit(solution.unpacked()),
+            Event::Found(solution) => visit(solution),
             _ => ControlFlow::Continue(()),
         };
         let mut work = || search::run_watched(instance, &request, &watch, &mut observe);
         tick();
-        let outcome = if may_stop || self.progress.is_some() { with_ticks(tick, work) } else { work() }?;
-        Ok(Outcome { solution: outcome.solution.map(Solution::unpacked), ..outcome })
+        if may_stop || self.progress.is_some() { with_ticks(tick, work) } else { work() }
     }
 }
 

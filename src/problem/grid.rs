@@ -31,7 +31,7 @@ pub(super) fn cells(n: u32, dimensions: usize) -> Vec<Cell> {
 
 /// How many cells come before `cell`.
 pub(super) fn rank(n: u32, cell: Cell) -> usize {
-    cell.point().iter().fold(0, |rank, &place| rank * n as usize + place as usize - 1)
+    cell.coordinates().iter().fold(0, |rank, &place| rank * n as usize + place as usize - 1)
 }
 
 /// The inverse of [`rank`].

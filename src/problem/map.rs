@@ -94,7 +94,7 @@ impl Map {
     }
 
     pub(crate) fn apply(&self, n: u32, cell: Cell) -> Cell {
-        let point = cell.point();
+        let point = cell.coordinates();
         Cell::at(self.0.iter().map(|Image { factors, offset }| {
             let sum: i64 = factors.iter().zip(point).map(|(factor, place)| factor * i64::from(place - 1)).sum();
             (sum + offset).rem_euclid(n.into()) as u32 + 1

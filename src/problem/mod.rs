@@ -6,7 +6,6 @@ mod latin3d;
 mod latin3d_toroidal;
 mod map;
 mod motion;
-mod point;
 mod puzzle;
 mod queens;
 mod reflecting;
@@ -18,15 +17,15 @@ mod toroidal;
 mod variant;
 
 pub use cell::Cell;
+pub(crate) use cell::MAX_DIMENSIONS;
 pub(crate) use latin3d::has_klarner_cube;
 pub(crate) use map::Map;
 pub(crate) use motion::RigidMotion;
-pub(crate) use point::{MAX_DIMENSIONS, MAX_PACKED};
 pub(crate) use puzzle::Puzzle;
 pub(crate) use rules::Rules;
 pub(crate) use symmetry::{Group, SymmetryBreak};
 pub use variant::Variant;
-pub(crate) use variant::{Edge, Game};
+pub(crate) use variant::{Edge, Movement};
 
 use crate::base::names::named_enum;
 
@@ -135,7 +134,7 @@ pub(crate) trait Definition: Sync {
 
     /// Whether `cell` is one of them.
     fn has_cell(&self, n: u32, cell: Cell) -> bool {
-        let coordinates = cell.point();
+        let coordinates = cell.coordinates();
         coordinates.len() == self.shape().dimensions() && coordinates.iter().all(|place| (1..=n).contains(place))
     }
 
@@ -185,7 +184,8 @@ mod tests {
     fn each_definition_agrees_with_itself() {
         for (problem, n) in iproduct!(Problem::ALL, 2..5) {
             let definition = problem.definition();
-            let all = iproduct!(0..12, 0..12, 0..12).map(|(row, column, layer)| Cell::solid(row, column, layer));
+            let solid = iproduct!(0..12, 0..12, 0..12).map(|(row, column, layer)| Cell::solid(row, column, layer));
+            let all = iproduct!(0..12, 0..12).map(|(row, column)| Cell::flat(row, column)).chain(solid);
             let cells: Vec<Cell> = all.filter(|&cell| definition.has_cell(n, cell)).collect();
             assert_eq!(cells, definition.cells(n));
             assert_eq!(cells, Puzzle::new((*problem).into(), n).unwrap().cells_left());

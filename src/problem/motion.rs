@@ -30,7 +30,7 @@ impl RigidMotion {
     /// The image of `cell` on a board of side `n`.
     #[inline]
     pub(crate) fn apply(self, n: u32, cell: Cell) -> Cell {
-        let point = cell.point();
+        let point = cell.coordinates();
         let moved = self.axes[..point.len()].iter().zip(self.flips);
         Cell::at(moved.map(|(&axis, is_flipped)| if is_flipped { n + 1 - point[axis] } else { point[axis] }))
     }

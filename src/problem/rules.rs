@@ -73,7 +73,7 @@ impl Rules {
     /// For a user's variant, a short digest of its rules, since two may share a name.
     pub(crate) fn mark(&self) -> Option<String> {
         let variant = self.variant().filter(|variant| variant.shipped_file().is_none())?;
-        Some(format!("[{:.8}]", digest::of_bytes(variant.game().to_string())))
+        Some(format!("[{:.8}]", digest::of_bytes(variant.movement().to_string())))
     }
 
     pub(crate) fn built_in(&self) -> Option<Problem> {
@@ -120,7 +120,8 @@ impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // An answer about a user's own "queens" must not read as one about ours.
         let borrows_name = self.variant().is_some_and(|own| {
-            Self::named(self.name()).is_ok_and(|ours| ours.variant().is_none_or(|ours| ours.game() != own.game()))
+            Self::named(self.name())
+                .is_ok_and(|ours| ours.variant().is_none_or(|ours| ours.movement() != own.movement()))
         });
         write!(f, "{}{}", if borrows_name { "the variant " } else { "" }, self.name())
     }

@@ -54,10 +54,10 @@ impl Group {
 }
 
 fn shifted_to_start(n: u32, cells: &[Cell], origin: Cell, axes: &[usize]) -> Vec<Cell> {
-    let origin = origin.point();
+    let origin = origin.coordinates();
     let shift =
         |(axis, place): (usize, u32)| if axes.contains(&axis) { (place + n - origin[axis]) % n + 1 } else { place };
-    cells.iter().map(|cell| Cell::at(cell.point().into_iter().enumerate().map(shift))).collect()
+    cells.iter().map(|cell| Cell::at(cell.coordinates().iter().copied().enumerate().map(shift))).collect()
 }
 
 /// Symmetry breaking in the two forms that both a CNF and a matrix can hold: empty cells and extra lines.

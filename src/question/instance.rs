@@ -4,13 +4,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Feature;
+use super::{Feature, Note};
 use crate::base::error::Result;
 use crate::model::{Cnf, Model, Size};
 use crate::problem::{Cell, Problem, Puzzle, Rules, Variant};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Subject {
+pub(crate) enum InstanceKind {
     Puzzle(Puzzle),
     Cover(Model),
     Formula(Cnf),
@@ -19,9 +19,9 @@ pub(crate) enum Subject {
 /// A problem with its n, an exact cover from a DLX file, or a formula from a DIMACS file.
 #[derive(Clone, Debug)]
 pub struct Instance {
-    pub(crate) subject: Subject,
+    pub(crate) kind: InstanceKind,
     /// What the reader of the file had to say.
-    pub(crate) warnings: Vec<String>,
+    pub(crate) notes: Vec<Note>,
 }
 
 impl Instance {
@@ -49,8 +49,8 @@ impl Instance {
     }
 
     pub(crate) fn puzzle(&self) -> Option<&Puzzle> {
-        match &self.subject {
-            Subject::Puzzle(puzzle) => Some(puzzle),
+        match &self.kind {
+            InstanceKind::Puzzle(puzzle) => Some(puzzle),
             _ => None,
         }
     }
@@ -58,14 +58,14 @@ impl Instance {
 
 impl From<Puzzle> for Instance {
     fn from(puzzle: Puzzle) -> Self {
-        Self { subject: Subject::Puzzle(puzzle), warnings: Vec::new() }
+        Self { kind: InstanceKind::Puzzle(puzzle), notes: Vec::new() }
     }
 }
 
 impl fmt::Display for Instance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.subject {
-            Subject::Puzzle(puzzle) => puzzle.fmt(f),
+        match &self.kind {
+            InstanceKind::Puzzle(puzzle) => puzzle.fmt(f),
             _ => Outline::of(self).fmt(f),
         }
     }
@@ -80,22 +80,22 @@ pub(crate) struct Outline {
 
 impl Outline {
     pub(crate) fn of(instance: &Instance) -> Self {
-        match &instance.subject {
-            Subject::Puzzle(_) => Self::default(),
-            Subject::Cover(model) => Self {
-                features: [Feature::DLX_FILES]
+        match &instance.kind {
+            InstanceKind::Puzzle(_) => Self::default(),
+            InstanceKind::Cover(model) => Self {
+                features: [Feature::DlxFiles]
                     .into_iter()
-                    .chain(model.has_colours().then_some(Feature::COLOURS))
-                    .chain(model.has_multiplicities().then_some(Feature::MULTIPLICITIES))
+                    .chain(model.has_colours().then_some(Feature::Colours))
+                    .chain(model.has_multiplicities().then_some(Feature::Multiplicities))
                     .collect(),
                 size: Size::of_model(model),
             },
-            Subject::Formula(cnf) => Self { features: vec![Feature::FORMULAS], size: Size::of_formula(cnf) },
+            InstanceKind::Formula(cnf) => Self { features: vec![Feature::Formulas], size: Size::of_formula(cnf) },
         }
     }
 
     pub(crate) fn is_formula(&self) -> bool {
-        self.features.contains(&Feature::FORMULAS)
+        self.features.contains(&Feature::Formulas)
     }
 }
 
@@ -103,7 +103,7 @@ impl fmt::Display for Outline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match () {
             _ if self.is_formula() => "a DIMACS file",
-            _ if self.features.contains(&Feature::DLX_FILES) => "a DLX file",
+            _ if self.features.contains(&Feature::DlxFiles) => "a DLX file",
             _ => "a file",
         })
     }

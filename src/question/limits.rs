@@ -13,6 +13,8 @@ pub(crate) struct Limits {
     pub timeout_s: Option<f64>,
     /// Resident bytes.
     pub memory: Option<u64>,
+    /// How many other runs of the same command share this machine with it.
+    pub neighbours: usize,
     /// Whether a caller may stop the search with no worker to end.
     pub stops_in_process: bool,
 }
@@ -25,5 +27,10 @@ impl Limits {
     /// The bytes that a run can really have: no more than asked for, and no more than the system allows.
     pub(crate) fn memory_in_force(&self) -> u64 {
         self.memory.unwrap_or(u64::MAX).min(memory::available())
+    }
+
+    /// The bytes that it may fill with what it could do without, such as a cache.
+    pub(crate) fn memory_share(&self) -> u64 {
+        self.memory.unwrap_or(u64::MAX).min(memory::available() / (self.neighbours as u64 + 1))
     }
 }

@@ -7,7 +7,9 @@ mod feature;
 mod instance;
 mod limits;
 mod method;
+mod note;
 mod outcome;
+mod reading;
 mod request;
 mod settings;
 mod share;
@@ -19,12 +21,14 @@ use std::fmt;
 
 pub(crate) use feature::Feature;
 pub use instance::Instance;
-pub(crate) use instance::{Outline, Subject};
+pub(crate) use instance::{InstanceKind, Outline};
 use itertools::Itertools;
 pub(crate) use limits::Limits;
 pub(crate) use method::{Method, ProofFile, ProofFormat, Vectors};
+pub(crate) use note::Note;
 pub(crate) use outcome::{Certificate, Stats, describe_figures};
 pub use outcome::{Evidence, Outcome, Solution, Status};
+pub(crate) use reading::Reading;
 pub(crate) use request::{Mode, Request};
 use serde::{Deserialize, Serialize};
 pub use settings::Settings;
@@ -40,13 +44,13 @@ use crate::problem::{Cell, Puzzle};
 /// All that decides what an answer means. Runs with the same question must agree.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Question {
-    pub topic: Topic,
+    pub instance: InstanceId,
     /// Whether solutions that are images of each other count as one.
     pub orbits: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) enum Topic {
+pub(crate) enum InstanceId {
     Puzzle(Puzzle),
     File(UserFile),
 }
@@ -60,7 +64,7 @@ pub(crate) struct UserFile {
     pub sha256: String,
 }
 
-impl Default for Topic {
+impl Default for InstanceId {
     fn default() -> Self {
         Self::File(UserFile::default())
     }
@@ -68,14 +72,14 @@ impl Default for Topic {
 
 /// Cells as the canonical text of a question has them: `(1 2) (3 6)`.
 pub(crate) fn cell_list(cells: &[Cell]) -> String {
-    cells.iter().map(|cell| format!("({})", cell.point().iter().format(" "))).join(" ")
+    cells.iter().map(|cell| format!("({})", cell.coordinates().iter().format(" "))).join(" ")
 }
 
 impl Question {
     pub(crate) fn puzzle(&self) -> Option<&Puzzle> {
-        match &self.topic {
-            Topic::Puzzle(puzzle) => Some(puzzle),
-            Topic::File(_) => None,
+        match &self.instance {
+            InstanceId::Puzzle(puzzle) => Some(puzzle),
+            InstanceId::File(_) => None,
         }
     }
 
@@ -85,32 +89,33 @@ impl Question {
     }
 
     pub(crate) fn name(&self) -> &str {
-        match &self.topic {
-            Topic::Puzzle(puzzle) => puzzle.rules.name(),
-            Topic::File(file) => &file.name,
+        match &self.instance {
+            InstanceId::Puzzle(puzzle) => puzzle.rules.name(),
+            InstanceId::File(file) => &file.name,
         }
     }
 
     pub(crate) fn n(&self) -> Option<u32> {
-        match &self.topic {
-            Topic::Puzzle(puzzle) => Some(puzzle.n),
-            Topic::File(file) => file.n,
+        match &self.instance {
+            InstanceId::Puzzle(puzzle) => Some(puzzle.n),
+            InstanceId::File(file) => file.n,
         }
     }
 
     /// The `instance_sha256` of a ledger. Ledgers hold these, so a new field may add to the text only when it is set.
     /// `orbits` has a column of its own instead.
     pub(crate) fn digest(&self) -> String {
-        let Self { topic, orbits: _ } = self;
-        match topic {
-            Topic::Puzzle(puzzle @ Puzzle { rules, n, given, blocked, invariant, queens }) => {
-                let problem = rules.variant().map_or_else(|| rules.name().into(), |variant| variant.game().to_string());
+        let Self { instance, orbits: _ } = self;
+        match instance {
+            InstanceId::Puzzle(puzzle @ Puzzle { rules, n, given, blocked, invariant, queens }) => {
+                let problem =
+                    rules.variant().map_or_else(|| rules.name().into(), |variant| variant.movement().to_string());
                 let mut text = format!("{problem} {n}\n{}\n{}\n", cell_list(given), cell_list(blocked));
                 text.extend((!invariant.is_empty()).then(|| format!("invariant {}\n", puzzle.maps())));
                 text.extend(queens.map(|queens| format!("queens {queens}\n")));
                 digest::of_bytes(text)
             }
-            Topic::File(file) => file.sha256.clone(),
+            InstanceId::File(file) => file.sha256.clone(),
         }
     }
 
@@ -126,10 +131,10 @@ impl Question {
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = [self.mark(), self.orbits.then(|| "(orbits)".into())];
-        match &self.topic {
-            Topic::Puzzle(puzzle) => puzzle.fmt(f),
-            Topic::File(UserFile { name, n: Some(n), .. }) => write!(f, "{name} {n}"),
-            Topic::File(UserFile { name, .. }) => f.write_str(name),
+        match &self.instance {
+            InstanceId::Puzzle(puzzle) => puzzle.fmt(f),
+            InstanceId::File(UserFile { name, n: Some(n), .. }) => write!(f, "{name} {n}"),
+            InstanceId::File(UserFile { name, .. }) => f.write_str(name),
         }?;
         words.iter().flatten().try_for_each(|word| write!(f, " {word}"))
     }

@@ -28,6 +28,8 @@ named_enum! {
         Lrat = "lrat",
         /// A complete search, without a certificate.
         Exhaustive = "exhaustive",
+        /// A board has no more lines, or cells, than this many pieces fill.
+        Pigeonhole = "pigeonhole",
         /// The unchecked word of an outside solver.
         Claimed = "claimed",
     }
@@ -43,12 +45,10 @@ pub enum Solution {
     Options(Vec<u32>),
     /// The true variables of a DIMACS file, in increasing order. The others are false.
     TrueVariables(Vec<u32>),
-    /// The coordinates of each piece of a variant in four or more dimensions, in increasing order.
-    Points(Vec<Vec<u32>>),
 }
 
 impl Solution {
-    /// The queens, if this solves a problem or a variant of up to three dimensions.
+    /// The queens, if this solves a problem or a variant.
     pub fn cells(&self) -> Option<&[Cell]> {
         match self {
             Self::Cells(cells) => Some(cells),
@@ -60,17 +60,6 @@ impl Solution {
         match self {
             Self::Cells(cells) => cells.sort_unstable(),
             Self::Options(numbers) | Self::TrueVariables(numbers) => numbers.sort_unstable(),
-            Self::Points(points) => points.sort_unstable(),
-        }
-    }
-
-    /// For a caller, who cannot read a [`Cell`] of four or more dimensions.
-    pub(crate) fn unpacked(self) -> Self {
-        match self {
-            Self::Cells(cells) if cells.first().is_some_and(|cell| cell.point().len() > 3) => {
-                Self::Points(cells.iter().map(|cell| cell.point().to_vec()).collect())
-            }
-            other => other,
         }
     }
 }

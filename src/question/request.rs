@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Feature, Instance, Limits, Method, Outline, ProofFormat, Question, Share, Topic};
+use super::{Feature, Instance, InstanceId, Limits, Method, Outline, ProofFormat, Question, Share, Solution};
 use crate::base::error::{Error, Result};
 use crate::base::names::named_enum;
 use crate::model::{Extras, Size};
@@ -34,13 +34,15 @@ pub(crate) struct Request {
     pub limits: Limits,
     /// What the question's file holds, so that back ends can be chosen without it.
     pub outline: Outline,
+    /// A placement that a maximizing run starts from.
+    pub start: Option<Solution>,
 }
 
 impl Request {
     /// The same request, about `instance`. A file keeps the name and digest that it has been given.
     pub(crate) fn about(mut self, instance: &Instance) -> Self {
         if let Some(puzzle) = instance.puzzle() {
-            self.question.topic = Topic::Puzzle(puzzle.clone());
+            self.question.instance = InstanceId::Puzzle(puzzle.clone());
         }
         Self { outline: Outline::of(instance), ..self }
     }
@@ -77,29 +79,29 @@ impl Request {
     /// What a back end must have declared to take this request.
     pub(crate) fn needs(&self) -> Vec<Feature> {
         // No `..` here: a new field does not compile until it needs a feature, or is a switch.
-        let Self { question: Question { topic, orbits }, mode, method, share, limits, outline } = self;
+        let Self { question: Question { instance, orbits }, mode, method, share, limits, outline, start: _ } = self;
         let Method { backend: _, solver: _, amo: _, symmetry: _, implied: _, seed: _, vectors: _, certify, proof } =
             method;
         let Share { part, thinning, split_id: _ } = share;
-        let Limits { threads: _, timeout_s: _, memory: _, stops_in_process } = limits;
-        let of_puzzle = match topic {
-            Topic::Puzzle(puzzle @ Puzzle { rules, n: _, given: _, blocked: _, invariant, queens: _ }) => vec![
-                (puzzle.has_cells(), Feature::CELLS),
-                (rules.variant().is_some(), Feature::VARIANTS),
-                (!invariant.is_empty(), Feature::INVARIANTS),
-                (!puzzle.fills_lines(), Feature::ANY_NUMBER),
+        let Limits { threads: _, timeout_s: _, memory: _, neighbours: _, stops_in_process } = limits;
+        let of_puzzle = match instance {
+            InstanceId::Puzzle(puzzle @ Puzzle { rules, n: _, given: _, blocked: _, invariant, queens: _ }) => vec![
+                (puzzle.has_cells(), Feature::Cells),
+                (rules.variant().is_some(), Feature::Variants),
+                (!invariant.is_empty(), Feature::Invariants),
+                (!puzzle.fills_lines(), Feature::AnyNumber),
             ],
-            Topic::File(_) => Vec::new(),
+            InstanceId::File(_) => Vec::new(),
         };
         let asked = [
-            (*mode != Mode::Solve || *orbits, Feature::ALL_SOLUTIONS),
-            (*certify || proof.is_some(), Feature::PROOFS),
-            (thinning.is_some(), Feature::THINNING),
-            (part.is_some(), Feature::PARTS),
-            (*stops_in_process, Feature::STOPPING),
+            (*mode != Mode::Solve || *orbits, Feature::AllSolutions),
+            (*certify || proof.is_some(), Feature::Proofs),
+            (thinning.is_some(), Feature::Thinning),
+            (part.is_some(), Feature::Parts),
+            (*stops_in_process, Feature::Stopping),
         ];
         let asked = asked.into_iter().chain(of_puzzle).filter_map(|(is_needed, feature)| is_needed.then_some(feature));
-        asked.chain(outline.features.iter().cloned()).collect()
+        asked.chain(outline.features.iter().copied()).collect()
     }
 
     /// Symmetry breaking loses solutions, so it is kept to `solve` on the whole of a plain problem.

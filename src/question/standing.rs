@@ -2,20 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Solution;
+use super::{Evidence, Solution};
 
 /// One step towards the maximum, from either side.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Gain {
     Board(Solution),
     /// No placement has more queens.
-    Bound(u32),
+    Bound(u32, Evidence),
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Standing {
     pub board: Option<Solution>,
     pub bound: Option<u32>,
+    /// What the bound rests on.
+    pub evidence: Option<Evidence>,
 }
 
 fn queens(board: &Solution) -> u32 {
@@ -36,7 +38,9 @@ impl Standing {
     pub(crate) fn take(&mut self, gain: &Gain) -> bool {
         match gain {
             Gain::Board(board) if Some(queens(board)) > self.best() => self.board = Some(board.clone()),
-            &Gain::Bound(bound) if self.bound.is_none_or(|known| bound < known) => self.bound = Some(bound),
+            &Gain::Bound(bound, evidence) if self.bound.is_none_or(|known| bound < known) => {
+                (self.bound, self.evidence) = (Some(bound), Some(evidence))
+            }
             _ => return false,
         }
         true

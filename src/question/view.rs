@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Instance, Solution, Subject};
+use super::{Instance, InstanceKind, Solution};
 use crate::base::error::{Error, Result};
 use crate::base::ragged::Ragged;
 use crate::model::{self, Extras, Model};
@@ -19,14 +19,14 @@ pub(crate) struct View<'a> {
 
 impl<'a> View<'a> {
     pub(crate) fn of(instance: &'a Instance, extras: Extras) -> Result<Self> {
-        match &instance.subject {
-            Subject::Puzzle(puzzle) => {
+        match &instance.kind {
+            InstanceKind::Puzzle(puzzle) => {
                 let (model, cells) = model::build(puzzle, extras);
                 let placed = if extras.only_what_is_left { &puzzle.given[..] } else { &[] };
                 Ok(Self { model: Cow::Owned(model), cells: Some(cells), placed })
             }
-            Subject::Cover(model) => Ok(Self { model: Cow::Borrowed(model), cells: None, placed: &[] }),
-            Subject::Formula(_) => Err(Error::unsupported("a DIMACS file has no exact-cover matrix")),
+            InstanceKind::Cover(model) => Ok(Self { model: Cow::Borrowed(model), cells: None, placed: &[] }),
+            InstanceKind::Formula(_) => Err(Error::unsupported("a DIMACS file has no exact-cover matrix")),
         }
     }
 

@@ -35,6 +35,7 @@ fn meaning(evidence: Evidence) -> String {
         Evidence::Witness => "a verified solution",
         Evidence::Lrat => "a checked proof",
         Evidence::Exhaustive => "a complete search, without a certificate",
+        Evidence::Pigeonhole => "a count of lines or cells",
         Evidence::Claimed => "the unchecked word of an outside solver",
     };
     format!("{evidence} is {meaning}")

@@ -6,7 +6,7 @@ use super::table::shortened;
 use crate::format::output::slug;
 use crate::ledger::Row;
 use crate::problem::{Problem, Puzzle};
-use crate::question::{Question, Topic, cell_list};
+use crate::question::{InstanceId, Question, cell_list};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
@@ -31,11 +31,11 @@ pub(crate) struct Family {
 
 impl Family {
     pub(super) fn of(question: &Question) -> Self {
-        let kind = match &question.topic {
-            Topic::Puzzle(puzzle) if !puzzle.has_cells() => Kind::Plain,
-            Topic::Puzzle(_) => Kind::Cells,
-            Topic::File(file) if file.n.is_some() => Kind::Files,
-            Topic::File(_) => Kind::LooseFiles,
+        let kind = match &question.instance {
+            InstanceId::Puzzle(puzzle) if !puzzle.has_cells() => Kind::Plain,
+            InstanceId::Puzzle(_) => Kind::Cells,
+            InstanceId::File(file) if file.n.is_some() => Kind::Files,
+            InstanceId::File(_) => Kind::LooseFiles,
         };
         let name = if kind == Kind::LooseFiles { "" } else { question.name() };
         Self {

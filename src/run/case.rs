@@ -11,11 +11,11 @@ use super::provenance;
 use crate::backend;
 use crate::base::error::{Error, Result};
 use crate::ledger::Provenance;
-use crate::question::{Limits, Part, Request, Topic, UserFile};
+use crate::question::{InstanceId, Limits, Part, Request, UserFile};
 
 pub(super) struct Case {
     opened: Opened,
-    topic: Topic,
+    instance: InstanceId,
     /// The path of a user's file.
     file: String,
 }
@@ -31,22 +31,21 @@ impl Case {
     /// `name` and `n` label a user's file.
     pub(super) fn open(driver: &Driver, input: Input, name: &str, n: Option<u32>, limits: Limits) -> Result<Self> {
         let (file, opened) = (input.file(), driver.open(input, limits)?);
-        let topic = match &opened.input {
-            Input::Puzzle(puzzle) => Topic::Puzzle(puzzle.clone()),
-            Input::Pinned(_, sha256) => Topic::File(UserFile { name: name.into(), n, sha256: sha256.clone() }),
+        let instance = match &opened.input {
+            Input::Puzzle(puzzle) => InstanceId::Puzzle(puzzle.clone()),
+            Input::Pinned(_, sha256) => InstanceId::File(UserFile { name: name.into(), n, sha256: sha256.clone() }),
             Input::Cells(..) | Input::File(_) => return Err(Error::failed("the worker did not read its input")),
         };
-        Ok(Self { opened, topic, file })
+        Ok(Self { opened, instance, file })
     }
 
     /// What its reader had to say.
     pub(super) fn notes(&self) -> Vec<String> {
-        let lead = if self.file.is_empty() { String::new() } else { format!("{}: ", self.file) };
-        self.opened.notes.iter().map(|note| format!("{lead}{note}")).collect()
+        self.opened.notes.clone()
     }
 
     pub(super) fn recipe(&self, mut request: Request, part: Option<Part>, solver_version: &str) -> Result<Recipe> {
-        (request.question.topic, request.outline) = (self.topic.clone(), self.opened.outline.clone());
+        (request.question.instance, request.outline) = (self.instance.clone(), self.opened.outline.clone());
         request.share.part = part;
         request.check()?;
         backend::vectors(request.method.vectors)?;

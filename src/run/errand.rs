@@ -61,7 +61,7 @@ fn search(order: &Order, watch: &Arc<Watch>, tell: &Tell) -> Result<Reply> {
     let instance = order.input.load()?;
     let (load_s, shows) = (start.elapsed().as_secs_f64(), matches!(order.errand, Errand::Show));
     if shows {
-        let notes = instance.warnings.iter().cloned().map(News::Note);
+        let notes = instance.notes.iter().map(ToString::to_string).map(News::Note);
         let _ = notes.chain([News::Loaded(instance.puzzle().cloned(), Outline::of(&instance))]).try_for_each(tell);
     }
     let found = |solution| News::Found(Portable::new(&instance, solution, order.request.mode == Mode::List));
@@ -94,7 +94,7 @@ fn search(order: &Order, watch: &Arc<Watch>, tell: &Tell) -> Result<Reply> {
         None => outcome.notes.extend(kept.err().map(|error| error.to_string())),
     }
     outcome.stats.encode_s += load_s;
-    outcome.notes.extend(instance.warnings);
+    outcome.notes.extend(instance.notes.iter().map(ToString::to_string).collect::<Vec<_>>());
     Ok(Reply::Searched(Box::new(outcome)))
 }
 
@@ -102,7 +102,11 @@ pub(super) fn perform(order: &Order, watch: &Arc<Watch>, tell: &Tell) -> Result<
     match &order.errand {
         Errand::Pin(spool) => {
             let (instance, input) = order.input.pin(spool)?;
-            Ok(Reply::Pinned(Box::new(Opened { input, outline: Outline::of(&instance), notes: instance.warnings })))
+            Ok(Reply::Pinned(Box::new(Opened {
+                input,
+                outline: Outline::of(&instance),
+                notes: instance.notes.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            })))
         }
         Errand::CountSubproblems => {
             let instance = &order.input.load()?;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
@@ -14,7 +14,7 @@ use super::protocol::{Ending, Errand, News, Reply};
 use crate::base::error::{Error, Result};
 use crate::base::memory::MIB;
 use crate::base::watch::Watch;
-use crate::question::{Limits, Part, Request, Share, Switch, Topic};
+use crate::question::{InstanceId, Limits, Part, Request, Share, Switch};
 
 /// A part that searches for less than this says more about starting a worker than about the search.
 const SHORTEST_PART_S: f64 = 0.1;
@@ -113,7 +113,7 @@ impl<'a> Sampler<'a> {
         let opened = driver.open(input, request.limits)?;
         opened.notes.iter().for_each(|note| tell(note));
         if let Input::Puzzle(puzzle) = &opened.input {
-            request.question.topic = Topic::Puzzle(puzzle.clone());
+            request.question.instance = InstanceId::Puzzle(puzzle.clone());
         }
         (request.outline, request.limits) = (opened.outline, Limits { threads: Some(1), ..request.limits });
         Ok(Self { driver, input: opened.input, request, tell })

@@ -49,7 +49,7 @@ impl CellFiles {
         let puzzle = puzzle
             .clone()
             .with_cells(&cells(self.given.as_deref(), Role::Given)?, &cells(self.blocked.as_deref(), Role::Blocked)?)?;
-        Ok(Instance { warnings, ..puzzle.into() })
+        Ok(Instance { notes: warnings, ..puzzle.into() })
     }
 }
 
@@ -69,7 +69,7 @@ pub(super) fn is_lasting(path: &Path) -> bool {
 }
 
 fn parse(bytes: Vec<u8>, path: &Path) -> Result<Instance> {
-    text::tidy(bytes).and_then(|text| instance::parse(&text, path)).in_file(path)
+    text::tidy(bytes).and_then(|text| instance::parse(&text, path, None)).in_file(path)
 }
 
 impl Input {

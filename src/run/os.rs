@@ -20,7 +20,7 @@ pub(super) fn stand_apart() {
 
 /// Drops the variables that CaDiCaL takes options from, since no row would record them. No other thread may be running.
 pub(crate) fn forget_solver_options() {
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CADICAL")) {
+    for name in crate::backend::solver_variables() {
         unsafe { std::env::remove_var(name) };
     }
 }

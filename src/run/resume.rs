@@ -9,7 +9,7 @@ use super::job::Job;
 use super::plan::Options;
 use super::provenance;
 use crate::ledger::{Identity, Reason, Row, totals};
-use crate::question::{Mode, Part, Question, Status, Topic};
+use crate::question::{InstanceId, Mode, Part, Question, Status};
 
 #[derive(Clone, Copy)]
 pub(super) struct Policy {
@@ -73,9 +73,9 @@ pub(super) struct History {
 fn series(row: &Row) -> Identity {
     let mut series = row.identity();
     series.repetition = 0;
-    match &mut series.question.topic {
-        Topic::Puzzle(puzzle) => puzzle.n = 0,
-        Topic::File(file) => (file.n, file.sha256) = (None, String::new()),
+    match &mut series.question.instance {
+        InstanceId::Puzzle(puzzle) => puzzle.n = 0,
+        InstanceId::File(file) => (file.n, file.sha256) = (None, String::new()),
     }
     series
 }

@@ -16,7 +16,7 @@ use crate::base::error::{Error, Result};
 use crate::base::watch::Watch;
 use crate::format::solution::{Portable, Printable, Shown};
 use crate::ledger::{Reason, known};
-use crate::question::{Gain, Instance, Mode, Outcome, Request, Topic};
+use crate::question::{Gain, Instance, InstanceId, Mode, Outcome, Request};
 use crate::search::{self, Event};
 
 /// Hears of a run as it goes.
@@ -66,7 +66,8 @@ fn here(
 ) -> Result<(Finished, Vec<String>)> {
     let start = Instant::now();
     let instance = input.load()?;
-    let (load_s, mut told) = (start.elapsed().as_secs_f64(), instance.warnings.clone());
+    let (load_s, mut told) =
+        (start.elapsed().as_secs_f64(), instance.notes.iter().map(ToString::to_string).collect::<Vec<_>>());
     told.iter().for_each(|note| audience.note(note));
     let request = request.about(&instance);
     let mut outcome = search::run_watched(&instance, &request, watch, &mut |event| {
@@ -99,7 +100,7 @@ fn in_worker(
     let (driver, mut instance, mut sent) = (Driver::new()?, None, None);
     // In case a limit ends the run before its cells are read.
     if let Some(puzzle) = input.puzzle() {
-        request.question.topic = Topic::Puzzle(puzzle.clone());
+        request.question.instance = InstanceId::Puzzle(puzzle.clone());
     }
     let run = driver.run(input, request.clone(), Errand::Show, &mut |news| {
         match news {

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::problem::Cell;
-use crate::question::{Instance, Solution, Subject};
+use crate::question::{Instance, InstanceKind, Solution};
 use crate::verify::{board, files};
 
 /// Checks `solution` against the definition of `instance`. The error says what is wrong with it.
@@ -17,15 +17,12 @@ use crate::verify::{board, files};
 /// # Ok::<(), klarner::Error>(())
 /// ```
 pub fn verify(instance: &Instance, solution: &Solution) -> Result<()> {
-    match (&instance.subject, solution) {
-        (Subject::Puzzle(puzzle), Solution::Cells(cells)) => board::check(puzzle, cells).map_err(Error::failed),
-        (Subject::Puzzle(puzzle), Solution::Points(points)) => {
-            board::check(puzzle, &Cell::all_at(points)?).map_err(Error::failed)
-        }
-        (Subject::Cover(model), Solution::Options(options)) => {
+    match (&instance.kind, solution) {
+        (InstanceKind::Puzzle(puzzle), Solution::Cells(cells)) => board::check(puzzle, cells).map_err(Error::failed),
+        (InstanceKind::Cover(model), Solution::Options(options)) => {
             files::check_cover(model, options).map_err(Error::failed)
         }
-        (Subject::Formula(cnf), Solution::TrueVariables(variables)) => {
+        (InstanceKind::Formula(cnf), Solution::TrueVariables(variables)) => {
             files::check_assignment(cnf, variables).map_err(Error::failed)
         }
         _ => Err(Error::usage(format!("this kind of solution does not fit {instance}"))),

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::memory;
 use crate::format::{dimacs, dlx};
 use crate::model::{Cnf, Extras, Size, encode};
-use crate::question::{Effect, Instance, Method, Mode, Request, Settings, Subject, Switch, View};
+use crate::question::{Effect, Instance, InstanceKind, Method, Mode, Request, Settings, Switch, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileKind {
@@ -56,7 +56,7 @@ fn provenance(instance: &Instance, method: &Method) -> Vec<String> {
         Some(format!(
             "klarner problem={problem} n={n} given={given} blocked={blocked} symmetry={symmetry} implied={implied}"
         )),
-        problem.variant().map(|variant| format!("rules {}", variant.game())),
+        problem.variant().map(|variant| format!("rules {}", variant.movement())),
         (!puzzle.invariant.is_empty())
             .then(|| format!("only the solutions that are invariant under {}", puzzle.maps())),
         puzzle.queens.map(|queens| format!("queens={queens}")),
@@ -77,7 +77,7 @@ pub(super) struct Export<'a> {
 
 impl<'a> Export<'a> {
     pub(super) fn of(instance: &'a Instance, request: &Request) -> Result<Self> {
-        if let Subject::Formula(cnf) = &instance.subject {
+        if let InstanceKind::Formula(cnf) = &instance.kind {
             return Ok(Self { cnf: Cow::Borrowed(cnf), comments: Vec::new() });
         }
         let (size, method) = (size(request), &request.method);
@@ -86,7 +86,8 @@ impl<'a> Export<'a> {
         let mut comments = provenance(instance, method);
         comments.push(format!("amo={}", method.amo()));
         for (variable, cells) in (1..).zip(view.cells.iter().flat_map(|cells| cells.iter())) {
-            comments.extend(cells.iter().map(|cell| format!("cell {variable} {}", cell.point().iter().format(" "))));
+            comments
+                .extend(cells.iter().map(|cell| format!("cell {variable} {}", cell.coordinates().iter().format(" "))));
         }
         Ok(Self { cnf: Cow::Owned(encode::to_cnf(&view.model, method.amo())), comments })
     }

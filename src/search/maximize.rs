@@ -81,7 +81,9 @@ impl Search<'_, '_> {
             refuted = if outcome.status == Status::Unsat { refuted + 1 } else { 0 };
             match outcome.solution.take() {
                 Some(board) => self.gain(Gain::Board(board))?,
-                None if refuted == largest_orbit => return self.gain(Gain::Bound(best)).map(|()| outcome),
+                None if refuted == largest_orbit => {
+                    return self.gain(Gain::Bound(best, crate::question::Evidence::Exhaustive)).map(|()| outcome);
+                }
                 None if refuted == 0 => return Ok(outcome),
                 None => {}
             }
@@ -106,7 +108,7 @@ pub(super) fn maximize(instance: &Instance, request: &Request, observer: &mut Ob
         backend::choose(&search.to_solve(Some(0), method.clone()).1)?.try_for_each(|backend| backend.map(drop))?;
     }
     let cells = puzzle.rules.definition().cell_count(puzzle.n) as u32;
-    search.gain(Gain::Bound(if puzzle.fills_lines() { puzzle.pieces() } else { cells }))?;
+    search.gain(Gain::Bound(if puzzle.fills_lines() { puzzle.pieces() } else { cells }, Evidence::Pigeonhole))?;
 
     let may_fill = method.backend == Method::AUTO && effort == Effort::Prove && puzzle.fills_lines();
     let mut outcome = if let Some(filler) = if may_fill { search.fill()? } else { None } {

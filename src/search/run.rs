@@ -11,7 +11,7 @@ use crate::backend::{self, Backend, NO_SEARCH, Task, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::watch::{self, Watch};
 use crate::problem::Puzzle;
-use crate::question::{Evidence, Gain, Instance, Mode, Outcome, Request, Solution, Status, Subject};
+use crate::question::{Evidence, Gain, Instance, InstanceKind, Mode, Outcome, Request, Solution, Status};
 
 /// News from a search that is under way.
 pub(crate) enum Event {
@@ -45,7 +45,7 @@ pub(crate) fn run_watched(
 ) -> Result<Outcome> {
     let mut request = request.clone().about(instance);
     request.check()?;
-    if request.mode == Mode::Count && matches!(&instance.subject, Subject::Formula(cnf) if cnf.weighted) {
+    if request.mode == Mode::Count && matches!(&instance.kind, InstanceKind::Formula(cnf) if cnf.weighted) {
         return Err(Error::unsupported("the file asks for a weighted count; remove its weights to count its models"));
     }
     let is_maximize = request.mode == Mode::Maximize;

@@ -9,7 +9,7 @@ use crate::base::names::named_enum;
 use crate::ledger::totals::{self, Answer, UNCHECKED_ENCODING};
 use crate::ledger::{Reason, Row};
 use crate::problem::{Problem, Puzzle, has_klarner_cube};
-use crate::question::{Evidence, Mode, Part, Question, Status, Topic, describe_figures};
+use crate::question::{Evidence, InstanceId, Mode, Part, Question, Status, describe_figures};
 use crate::run::batch::{Batch, Progress};
 use crate::run::driver::Driver;
 use crate::run::plan::{self, Options};
@@ -129,7 +129,8 @@ impl Probe {
             setback => setback.into_iter().for_each(|row| tell(&row.message)),
         }
 
-        let question = Question { topic: Topic::Puzzle(Puzzle::new(self.problem.into(), n)?), ..Question::default() };
+        let question =
+            Question { instance: InstanceId::Puzzle(Puzzle::new(self.problem.into(), n)?), ..Question::default() };
         // A certified probe must not lean on an unchecked row from an earlier one.
         let is_sure_enough = |row: &Row| row.request.method.certify || self.options.certify != Some(true);
         let rows: Vec<&Row> =

@@ -67,14 +67,19 @@ pub(crate) fn check_placement(puzzle: &Puzzle, cells: &[Cell]) -> Result<(), Fau
 /// A map counts from 0, and reduces mod n.
 fn image(Map(images): &Map, n: u32, cell: Cell) -> Cell {
     Cell::at(images.iter().map(|image| {
-        let terms = cell.point().into_iter().zip(&image.factors).map(|(place, factor)| (i64::from(place) - 1) * factor);
+        let terms = cell
+            .coordinates()
+            .iter()
+            .copied()
+            .zip(&image.factors)
+            .map(|(place, factor)| (i64::from(place) - 1) * factor);
         1 + terms.fold(image.offset, |sum, term| sum + term).rem_euclid(n.into()) as u32
     }))
 }
 
 pub(super) fn dimensions(rules: &Rules) -> usize {
     match rules {
-        Rules::Variant(variant) => variant.game().edges.len(),
+        Rules::Variant(variant) => variant.movement().edges.len(),
         Rules::BuiltIn(Problem::Latin3d | Problem::Latin3dToroidal) => 3,
         Rules::BuiltIn(_) => 2,
     }
@@ -88,7 +93,7 @@ pub(crate) fn check_cells(rules: &Rules, n: u32, cells: &[Cell]) -> Result<(), F
         (Some(Problem::Slater), [i, a, layer]) => inside(i) && inside(a - side) && layer == 0,
         (Some(Problem::Shen), [b, c, layer]) => 1 <= b && b < c && c <= 2 * side && layer == 0,
         (_, [row, column, layer]) if dimensions == 2 => inside(row) && inside(column) && layer == 0,
-        _ => cell.point().len() == dimensions && cell.point().iter().all(|&place| inside(place.into())),
+        _ => cell.coordinates().len() == dimensions && cell.coordinates().iter().all(|&place| inside(place.into())),
     };
     let outside = |&cell| Err(Fault::Outside { cell, problem: rules.to_string(), n });
     cells.iter().find(|cell| !belongs(cell)).map_or(Ok(()), outside)
@@ -102,7 +107,7 @@ pub(crate) fn check_partial(rules: &Rules, n: u32, cells: &[Cell]) -> Result<(),
         Rules::Variant(variant) => {
             let twice = cells.iter().duplicates().next().map(|&cell| (cell, cell, "one cell".into()));
             let by = |(from, to, step): (_, _, &[i32])| (from, to, format!("the move ({})", step.iter().format(", ")));
-            let clash = twice.or_else(|| variant::attack(variant.game(), n, cells).map(by));
+            let clash = twice.or_else(|| variant::attack(variant.movement(), n, cells).map(by));
             clash.map_or(Ok(()), |(first, second, line)| Err(Fault::Attack { first, second, line }))
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::problem::{Cell, Edge, Game};
+use crate::problem::{Cell, Edge, Movement};
 
 /// A piece on its way. On a mirror's strip a coordinate is 0 or n + 1.
 #[derive(Clone, PartialEq)]
@@ -34,15 +34,15 @@ impl Walker {
 }
 
 /// A piece, one that it attacks, and the step by which it does. The cells must be distinct, and on the board.
-pub(super) fn attack<'a>(game: &'a Game, n: u32, cells: &[Cell]) -> Option<(Cell, Cell, &'a [i32])> {
-    let place_of = |cell: &Cell| cell.point().into_iter().map(i64::from).collect::<Vec<_>>();
+pub(super) fn attack<'a>(movement: &'a Movement, n: u32, cells: &[Cell]) -> Option<(Cell, Cell, &'a [i32])> {
+    let place_of = |cell: &Cell| cell.coordinates().iter().copied().map(i64::from).collect::<Vec<_>>();
     let pieces: HashSet<Vec<i64>> = cells.iter().map(place_of).collect();
-    let moves = game.rides.iter().map(|step| (step, true)).chain(game.leaps.iter().map(|step| (step, false)));
+    let moves = movement.rides.iter().map(|step| (step, true)).chain(movement.leaps.iter().map(|step| (step, false)));
     for (cell, (step, repeats), sign) in itertools::iproduct!(cells, moves, [1, -1]) {
         let start =
             Walker { place: place_of(cell), step: step.iter().map(|&change| sign * i64::from(change)).collect() };
         let mut walker = start.clone();
-        while walker.advance(&game.edges, n.into()) && walker != start {
+        while walker.advance(&movement.edges, n.into()) && walker != start {
             if walker.place != start.place && pieces.contains(&walker.place) {
                 return Some((*cell, Cell::at(walker.place.iter().map(|&place| place as u32)), step));
             }

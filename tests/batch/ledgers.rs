@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use predicates::str::contains;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::eventually;

@@ -158,10 +158,7 @@ fn case() -> impl Strategy<Value = Case> {
 
 fn points(solution: &Solution) -> Vec<Point> {
     let from_0 = |cell: &[u32]| cell.iter().map(|&place| i64::from(place) - 1).collect();
-    match solution {
-        Solution::Points(points) => points.iter().map(|point| from_0(point)).collect(),
-        _ => solution.cells().unwrap().iter().map(|cell| from_0(cell.coordinates())).collect(),
-    }
+    solution.cells().unwrap().iter().map(|cell| from_0(cell.coordinates())).collect()
 }
 
 fn listed(instance: &Instance, settings: &Settings) -> Vec<Solution> {
@@ -201,8 +198,8 @@ proptest! {
         let pair = Case { queens: Some(2), maps: Vec::new(), ..case.clone() };
         let (instance, peaceful) = (pair.instance().unwrap(), pair.brute_force());
         for cells in case.cells().into_iter().combinations(2) {
-            let from_1 = cells.iter().map(|cell| cell.iter().map(|&place| place as u32 + 1).collect()).collect();
-            prop_assert_eq!(klarner::verify(&instance, &Solution::Points(from_1)).is_ok(), peaceful.contains(&cells));
+            let from_1 = cells.iter().map(|cell| klarner::Cell::new(&cell.iter().map(|&place| place as u32 + 1).collect_vec()).unwrap()).collect();
+            prop_assert_eq!(klarner::verify(&instance, &Solution::Cells(from_1)).is_ok(), peaceful.contains(&cells));
         }
     }
 }

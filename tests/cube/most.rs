@@ -6,7 +6,7 @@ use std::process::Stdio;
 use itertools::{Itertools, iproduct};
 use predicates::str::contains;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
 use crate::support::{Folder, terms};
@@ -71,7 +71,7 @@ fn random_numbers_of_queens_match_brute_force_on_every_back_end_that_takes_them(
     for (round, (problem, n, axes)) in iproduct!(0..8, [("queens", 5, 2), ("toroidal", 6, 2), ("latin3d", 3, 3)]) {
         let cells = vec![1..=n; axes].into_iter().multi_cartesian_product();
         let (blocked, open): (Vec<_>, Vec<_>) = cells.partition(|_| round > 1 && dice.random_ratio(1, 6));
-        let given = open.choose_multiple(&mut dice, round / 6).collect_vec();
+        let given = open.sample(&mut dice, round / 6).collect_vec();
         let is_fixed =
             |set: &Vec<&Vec<i32>>| set.iter().all(|cell| set.contains(&&cell.iter().map(|at| n + 1 - at).collect()));
         let mut sets = placements(&open, (problem == "toroidal").then_some(n));

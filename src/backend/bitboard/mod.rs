@@ -81,7 +81,7 @@ impl Backend for Bitboard {
     }
 
     fn features(&self) -> &[Feature] {
-        const { &[Feature::ALL_SOLUTIONS, Feature::STOPPING, Feature::PARTS, Feature::CELLS] }
+        &[Feature::AllSolutions, Feature::Stopping, Feature::Parts, Feature::Cells]
     }
 
     fn effect(&self, switch: Switch, request: &Request) -> Effect {

@@ -1,7 +1,7 @@
 //! Random descents that look for one solution. A search in order can spend hours below one bad early move.
 
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::game::{Cell, Game};

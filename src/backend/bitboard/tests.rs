@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use itertools::{Itertools, iproduct};
 use rand::seq::{IndexedRandom, SliceRandom};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::game::{Cell, Game};
@@ -105,8 +105,8 @@ fn given_and_blocked_cells_match_brute_force() {
     for (kind, round) in iproduct!(KINDS, 0..40) {
         let n = dice.random_range(4..=7);
         let cells = all_cells(kind, n);
-        let given = cells.choose_multiple(&mut dice, round % 3).copied().collect();
-        let mut blocked = cells.choose_multiple(&mut dice, round % 5).copied().collect_vec();
+        let given = cells.sample(&mut dice, round % 3).copied().collect();
+        let mut blocked = cells.sample(&mut dice, round % 5).copied().collect_vec();
         if kind.is_some() {
             // Keep some of the symmetry: a mirror, a transposition or a quarter turn.
             let last = n as u8 - 1;

@@ -71,7 +71,7 @@ impl Backend for Construct {
 
     /// It never says "unsat", so it owes no proof.
     fn features(&self) -> &[Feature] {
-        const { &[Feature::PROOFS, Feature::STOPPING] }
+        &[Feature::Proofs, Feature::Stopping]
     }
 
     fn supports(&self, request: &Request) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The position of the least of many numbers, of which few change between queries.
 
-use rand::Rng;
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 const FAN: usize = 32;

@@ -88,18 +88,16 @@ impl Backend for Cover {
     }
 
     fn features(&self) -> &[Feature] {
-        const {
-            &[
-                Feature::ALL_SOLUTIONS,
-                Feature::STOPPING,
-                Feature::PARTS,
-                Feature::CELLS,
-                Feature::VARIANTS,
-                Feature::INVARIANTS,
-                Feature::DLX_FILES,
-                Feature::COLOURS,
-            ]
-        }
+        &[
+            Feature::AllSolutions,
+            Feature::Stopping,
+            Feature::Parts,
+            Feature::Cells,
+            Feature::Variants,
+            Feature::Invariants,
+            Feature::DlxFiles,
+            Feature::Colours,
+        ]
     }
 
     fn effect(&self, switch: Switch, request: &Request) -> Effect {

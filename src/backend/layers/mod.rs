@@ -53,7 +53,7 @@ impl Backend for Layers {
     }
 
     fn features(&self) -> &[Feature] {
-        const { &[Feature::ALL_SOLUTIONS, Feature::STOPPING, Feature::PARTS, Feature::THINNING] }
+        &[Feature::AllSolutions, Feature::Stopping, Feature::Parts, Feature::Thinning]
     }
 
     fn effect(&self, switch: Switch, _request: &Request) -> Effect {

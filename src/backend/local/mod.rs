@@ -40,7 +40,7 @@ impl Backend for Local {
 
     /// It never says "unsat", so it owes no proof.
     fn features(&self) -> &[Feature] {
-        const { &[Feature::STOPPING, Feature::CELLS, Feature::PROOFS] }
+        &[Feature::Stopping, Feature::Cells, Feature::Proofs]
     }
 
     fn effect(&self, switch: Switch, _request: &Request) -> Effect {

@@ -1,6 +1,6 @@
 //! Local search against the board verifier, and against a complete search.
 
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{Cell, Instance, Problem, Settings, Status};

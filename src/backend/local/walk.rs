@@ -8,7 +8,7 @@
 //! Singles are visited in increasing order, and windows stay near anchors that move seldom, so a
 //! million pairs miss the cache little more often than a hundred thousand.
 
-use rand::{RngCore, SeedableRng};
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::bits::Values;

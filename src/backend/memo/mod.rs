@@ -15,7 +15,7 @@ pub(super) use self::counter::Counter;
 use super::cover::{Cover, MAX_COPIED_SIZES};
 use super::{Backend, Task, Visit, general};
 use crate::base::error::Result;
-use crate::base::memory::{self, MIB};
+use crate::base::memory::MIB;
 use crate::model::{Model, split};
 use crate::question::{Effect, Feature, Request, Stats, Switch};
 
@@ -31,8 +31,8 @@ impl Memo {
     pub(super) fn counter(task: &Task, model: &Model, reserved: f64) -> Counter {
         let request = task.request;
         let room = match request.limits.memory {
-            Some(_) => request.limits.memory_in_force() as f64,
-            None => USUAL_CACHE.min(memory::available() as f64 / 2.0),
+            Some(_) => request.limits.memory_share() as f64,
+            None => USUAL_CACHE.min(request.limits.memory_share() as f64 / 2.0),
         };
         let cache = (room - reserved - Self.memory(request) - PROGRAM).max(MIB);
         let prefixes = general::prefixes(model, request.share.part);
@@ -46,18 +46,16 @@ impl Backend for Memo {
     }
 
     fn features(&self) -> &[Feature] {
-        const {
-            &[
-                Feature::ALL_SOLUTIONS,
-                Feature::STOPPING,
-                Feature::PARTS,
-                Feature::CELLS,
-                Feature::VARIANTS,
-                Feature::INVARIANTS,
-                Feature::DLX_FILES,
-                Feature::COLOURS,
-            ]
-        }
+        &[
+            Feature::AllSolutions,
+            Feature::Stopping,
+            Feature::Parts,
+            Feature::Cells,
+            Feature::Variants,
+            Feature::Invariants,
+            Feature::DlxFiles,
+            Feature::Colours,
+        ]
     }
 
     fn effect(&self, switch: Switch, request: &Request) -> Effect {

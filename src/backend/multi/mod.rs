@@ -53,20 +53,18 @@ impl Backend for Multi {
     }
 
     fn features(&self) -> &[Feature] {
-        const {
-            &[
-                Feature::ALL_SOLUTIONS,
-                Feature::PARTS,
-                Feature::STOPPING,
-                Feature::CELLS,
-                Feature::VARIANTS,
-                Feature::INVARIANTS,
-                Feature::ANY_NUMBER,
-                Feature::DLX_FILES,
-                Feature::COLOURS,
-                Feature::MULTIPLICITIES,
-            ]
-        }
+        &[
+            Feature::AllSolutions,
+            Feature::Parts,
+            Feature::Stopping,
+            Feature::Cells,
+            Feature::Variants,
+            Feature::Invariants,
+            Feature::AnyNumber,
+            Feature::DlxFiles,
+            Feature::Colours,
+            Feature::Multiplicities,
+        ]
     }
 
     fn effect(&self, switch: Switch, request: &Request) -> Effect {

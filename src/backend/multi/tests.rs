@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::backend::crew::on_threads;
 use crate::model::{Bounds, Entry, Model};
-use crate::question::{Instance, Part, Settings, Subject};
+use crate::question::{Instance, InstanceKind, Part, Settings};
 use crate::verify::files::check_cover;
 
 fn random_model(dice: &mut ChaCha8Rng, options: usize, heaviest: usize) -> Model {
@@ -52,7 +52,7 @@ fn both_trees_and_the_cnf_give_the_sets_that_the_verifier_accepts() {
         for found in [listed(Bits::new(&tables), None), listed(Cells::new(&matrix), None)] {
             assert_eq!(found.into_iter().sorted().collect_vec(), expected, "{model:?}");
         }
-        let instance = Instance { subject: Subject::Cover(model), warnings: Vec::new() };
+        let instance = Instance { kind: InstanceKind::Cover(model), notes: Vec::new() };
         let by_sat = crate::count(&instance, &Settings { threads: 1, ..Settings::on("varisat") }).unwrap();
         assert_eq!(by_sat.count(), Some(&*expected.len().to_string()), "{instance:?}");
         solvable += usize::from(!expected.is_empty());

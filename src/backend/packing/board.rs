@@ -37,7 +37,7 @@ impl Board {
         open.retain(|&option| !lines(option).any(|line| is_taken[line as usize]));
 
         let side = puzzle.n as usize;
-        let number = |cell: &Cell| cell.point().iter().fold(0, |number, &at| number * side + at as usize - 1);
+        let number = |cell: &Cell| cell.coordinates().iter().fold(0, |number, &at| number * side + at as usize - 1);
         let own_line = |option: usize| lines(option).next().is_none().then_some((model.items.len() + option) as u32);
         let graph = Graph::new(
             side,

@@ -50,13 +50,13 @@ use crate::question::{Effect, Feature, Mode, Request, Stats, Switch};
 /// The most cells that the two back ends take.
 const MOST_CELLS: f64 = 32768.0;
 const FEATURES: &[Feature] = &[
-    Feature::ALL_SOLUTIONS,
-    Feature::PARTS,
-    Feature::CELLS,
-    Feature::STOPPING,
-    Feature::VARIANTS,
-    Feature::INVARIANTS,
-    Feature::ANY_NUMBER,
+    Feature::AllSolutions,
+    Feature::Parts,
+    Feature::Cells,
+    Feature::Stopping,
+    Feature::Variants,
+    Feature::Invariants,
+    Feature::AnyNumber,
 ];
 
 pub(super) struct Packing;

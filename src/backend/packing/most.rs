@@ -71,7 +71,7 @@ impl Contest<'_, '_> {
                 Verdict::Sat(solution) => return (self.tell)(Gain::Board(solution)),
                 Verdict::Unsat => {
                     self.bound -= 1;
-                    (self.tell)(Gain::Bound(self.board.placed() + self.bound))?;
+                    (self.tell)(Gain::Bound(self.board.placed() + self.bound, crate::question::Evidence::Exhaustive))?;
                     prover = Prover::new(slabs, mirrors, self.bound);
                 }
                 Verdict::Unknown => {}
@@ -93,7 +93,7 @@ pub(crate) fn maximize(request: &Request, effort: Effort, bound: u32, tell: &mut
         &Board::of(puzzle).ok_or_else(|| Error::input("no placement holds the given queens and their images"))?;
     let graph = &board.graph;
     let (climb, bound) = (Climb::new(graph, request.method.seed), graph.bound().min(bound - board.placed()));
-    tell(Gain::Bound(board.placed() + bound))?;
+    tell(Gain::Bound(board.placed() + bound, crate::question::Evidence::Exhaustive))?;
     tell(Gain::Board(board.solution(climb.best())))?;
 
     let mut contest = Contest { board, climb, bound, tell };

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use rand::Rng;
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use rand::Rng;
+use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 

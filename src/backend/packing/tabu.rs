@@ -1,7 +1,7 @@
 //! Tabu search for a heavy independent set: add a free vertex, or else swap one in for no more than its own weight.
 
 use itertools::Itertools;
-use rand::Rng;
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::graph::Graph;

@@ -1,7 +1,7 @@
 //! The engines against brute force, on random graphs that no puzzle gives.
 
 use itertools::Itertools;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::climb::Climb;

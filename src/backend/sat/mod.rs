@@ -21,7 +21,7 @@ use super::{Backend, Task, Verdict, Visit, general};
 use crate::base::error::{Error, Result};
 use crate::model::encode::clause_estimate;
 use crate::model::{Cnf, split};
-use crate::question::{Effect, Evidence, Feature, Method, Request, Stats, Subject, Switch};
+use crate::question::{Effect, Evidence, Feature, InstanceKind, Method, Request, Stats, Switch};
 
 /// What a solver says about a formula.
 enum Reply {
@@ -124,7 +124,7 @@ impl Sat {
     }
 
     fn each_solution(&self, task: &Task, stats: &mut Stats, visit: &mut Visit) -> Result<End> {
-        let Subject::Formula(cnf) = &task.instance.subject else { return covers::list(self, task, stats, visit) };
+        let InstanceKind::Formula(cnf) = &task.instance.kind else { return covers::list(self, task, stats, visit) };
         let formula = stats.set_up(|| Formula::of(cnf));
         formula.each_model(self, task.request, stats, &mut |model| formula.expand(model, visit))
     }
@@ -144,18 +144,18 @@ impl Backend for Sat {
 
     fn features(&self) -> &[Feature] {
         const ALL: &[Feature] = &[
-            Feature::PROOFS,
-            Feature::STOPPING,
-            Feature::ALL_SOLUTIONS,
-            Feature::PARTS,
-            Feature::CELLS,
-            Feature::VARIANTS,
-            Feature::INVARIANTS,
-            Feature::ANY_NUMBER,
-            Feature::DLX_FILES,
-            Feature::COLOURS,
-            Feature::MULTIPLICITIES,
-            Feature::FORMULAS,
+            Feature::Proofs,
+            Feature::Stopping,
+            Feature::AllSolutions,
+            Feature::Parts,
+            Feature::Cells,
+            Feature::Variants,
+            Feature::Invariants,
+            Feature::AnyNumber,
+            Feature::DlxFiles,
+            Feature::Colours,
+            Feature::Multiplicities,
+            Feature::Formulas,
         ];
         if self.is_linked() { ALL } else { &ALL[2..] }
     }
@@ -182,8 +182,8 @@ impl Backend for Sat {
     }
 
     fn subproblems(&self, task: &Task) -> Result<u64> {
-        Ok(match &task.instance.subject {
-            Subject::Formula(cnf) => split::cubes(cnf).len(),
+        Ok(match &task.instance.kind {
+            InstanceKind::Formula(cnf) => split::cubes(cnf).len(),
             _ => match &task.view()?.model {
                 model if model.has_multiplicities() => split::decisions(model).len(),
                 model => split::prefixes(model).len(),
@@ -215,8 +215,8 @@ impl Backend for Sat {
             models += 1;
             ControlFlow::Continue(())
         };
-        let (end, doublings) = match &task.instance.subject {
-            Subject::Formula(cnf) => {
+        let (end, doublings) = match &task.instance.kind {
+            InstanceKind::Formula(cnf) => {
                 let formula = stats.set_up(|| Formula::of(cnf));
                 (formula.each_model(self, task.request, stats, &mut |_| tally())?, formula.unused.len())
             }
@@ -234,4 +234,9 @@ impl Backend for Sat {
         })?;
         Ok(if end == End::GaveUp { Verdict::Unknown } else { verdict })
     }
+}
+
+/// The variables of this process's environment that CaDiCaL would take options from. No row would record them.
+pub(crate) fn solver_variables() -> Vec<std::ffi::OsString> {
+    std::env::vars_os().map(|(name, _)| name).filter(|name| name.as_encoded_bytes().starts_with(b"CADICAL")).collect()
 }

@@ -7,7 +7,7 @@ use super::{Hints, grid};
 use crate::base::error::{Error, Result};
 use crate::base::names::named_enum;
 use crate::format::text::numbered_lines;
-use crate::problem::{Cell, MAX_DIMENSIONS, MAX_PACKED, Problem, Rules, Shape};
+use crate::problem::{Cell, MAX_DIMENSIONS, Problem, Rules, Shape};
 
 named_enum! {
     /// How a file sets out its queens.
@@ -85,10 +85,6 @@ pub(super) fn guess(records: &[Record], rules: &Rules, hints: Hints) -> Result<L
 fn cell_point(record: &Record, dimensions: usize) -> Result<Point> {
     let numbers = record.filled().map(|field| if let Field::Number(number) = field { Some(number) } else { None });
     match numbers.collect::<Option<Vec<u32>>>() {
-        Some(numbers) if dimensions > 3 && numbers.iter().any(|&number| number >= MAX_PACKED) => Err(Error::at_line(
-            record.line,
-            format!("({}) is on no board of {dimensions} dimensions", numbers.iter().format(", ")),
-        )),
         Some(numbers) if numbers.len() == dimensions => {
             let coordinates = std::array::from_fn(|axis| numbers.get(axis).copied().unwrap_or(0));
             Ok(Point { line: record.line, coordinates, placed: 0 })

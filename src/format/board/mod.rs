@@ -18,6 +18,7 @@ use self::layout::Point;
 use super::text;
 use crate::base::error::{Error, InFile, Result};
 use crate::problem::{Cell, Puzzle, Rules, Shape};
+use crate::question::{Note, Reading};
 use crate::verify::board::{check, check_cells};
 
 /// What the cells of a file are for.
@@ -52,16 +53,14 @@ pub(crate) struct BoardFile {
     pub n: u32,
     pub cells: Vec<Cell>,
     /// What the reader concluded without being told.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 pub(crate) fn read(path: &Path, rules: &Rules, hints: Hints) -> Result<BoardFile> {
-    let mut board = parse(&text::read(path)?, rules, hints).in_file(path)?;
-    board.notes.iter_mut().for_each(|note| *note = format!("{}: {note}", path.display()));
-    Ok(board)
+    parse(&text::read(path)?, path, rules, hints).in_file(path)
 }
 
-pub(crate) fn parse(text: &str, rules: &Rules, mut hints: Hints) -> Result<BoardFile> {
+fn parse(text: &str, path: &Path, rules: &Rules, mut hints: Hints) -> Result<BoardFile> {
     let mut notes = Vec::new();
     let (points, side) = match hints.layout.is_none().then(|| layout::plain_points(text, rules)).flatten() {
         Some(points) => (points, None),
@@ -100,11 +99,11 @@ pub(crate) fn parse(text: &str, rules: &Rules, mut hints: Hints) -> Result<Board
     for (point, cell) in points.iter().zip(&cells) {
         check_cells(rules, n, &[*cell]).map_err(|fault| Error::at_line(point.line, fault))?;
     }
-    Ok(BoardFile { n, cells, notes })
+    Ok(BoardFile { n, cells, notes: Note::of_file(path, notes.into_iter().map(Reading::Other).collect()) })
 }
 
 /// The smallest board that holds every cell.
 fn least_n(rules: &Rules, cells: &[Cell]) -> u32 {
-    let largest = cells.iter().flat_map(|cell| cell.point()).max().unwrap_or(1);
+    let largest = cells.iter().flat_map(|cell| cell.coordinates()).copied().max().unwrap_or(1);
     if rules.shape() == Shape::Pairing { largest.div_ceil(2) } else { largest }
 }

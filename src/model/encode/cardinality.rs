@@ -117,7 +117,7 @@ fn add_directly(cnf: &mut Cnf, a: &[i32], b: &[i32], length: usize) -> Vec<i32> 
 #[cfg(test)]
 mod tests {
     use rand::seq::SliceRandom;
-    use rand::{Rng, SeedableRng};
+    use rand::{RngExt, SeedableRng};
     use varisat::{ExtendFormula, Lit, Solver};
 
     use crate::model::encode::{Amo, to_cnf};

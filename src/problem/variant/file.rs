@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::moves::Move;
-use super::{Edge, Game, Step, Variant};
+use super::{Edge, Movement, Step, Variant};
 use crate::base::error::{Error, Result};
 use crate::problem::MAX_DIMENSIONS;
 
@@ -67,7 +67,7 @@ fn steps(listed: &Steps, dimensions: usize) -> Read<Vec<Step>> {
 }
 
 impl File {
-    fn game(&self) -> Read<Game> {
+    fn movement(&self) -> Read<Movement> {
         let dimensions = match usize::try_from(*self.dimensions.get_ref()) {
             Ok(dimensions @ 2..=MAX_DIMENSIONS) => dimensions,
             _ => return refuse(&self.dimensions, format!("dimensions must be from 2 to {MAX_DIMENSIONS}")),
@@ -84,7 +84,7 @@ impl File {
         if rides.is_empty() && leaps.is_empty() {
             return refuse(&self.dimensions, "the piece has no move; give it moves, rides or leaps");
         }
-        Ok(Game::new(edges, rides, leaps))
+        Ok(Movement::new(edges, rides, leaps))
     }
 
     fn variant(text: &str, default_name: &str) -> Read<Variant> {
@@ -100,7 +100,7 @@ impl File {
         if !(1..=LONGEST_NAME).contains(&word.chars().count()) || word.contains(char::is_control) {
             return refuse(&name, format!("the name must be one line of 1 to {LONGEST_NAME} characters"));
         }
-        Ok(Variant { name: word.into(), game: file.game()?.into() })
+        Ok(Variant { name: word.into(), movement: file.movement()?.into() })
     }
 }
 
@@ -112,7 +112,7 @@ impl Variant {
         })
     }
 
-    /// The inverse of a [`Game`]'s one line.
+    /// The inverse of a [`Movement`]'s one line.
     pub(crate) fn from_line(name: &str, line: &str) -> Result<Self> {
         File::variant(&line.replace(' ', "\n"), name).map_err(|Fault(_, why)| Error::input(why))
     }
@@ -129,7 +129,7 @@ impl TryFrom<[String; 2]> for Variant {
 
 impl From<Variant> for [String; 2] {
     fn from(variant: Variant) -> Self {
-        [variant.name().into(), variant.game.to_string()]
+        [variant.name().into(), variant.movement.to_string()]
     }
 }
 
@@ -143,7 +143,7 @@ impl FromStr for Variant {
 }
 
 /// The keys of a file, with spaces between them: `dimensions=2 moves=['rook'] rides=[[1,1]]`. Digests rest on this.
-impl Display for Game {
+impl Display for Movement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (mut moves, mut rides, mut leaps) = (Vec::new(), self.rides.clone(), self.leaps.clone());
         for piece in Move::ALL {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use itertools::{Either, Itertools, iproduct};
 
 use super::moves::forwards;
-use super::{Edge, Game, Step};
+use super::{Edge, Movement, Step};
 use crate::problem::{Line, LinesThrough, Load, grid};
 
 /// Where a move has got to.
@@ -39,17 +39,18 @@ impl Edge {
 }
 
 struct Board<'a> {
-    game: &'a Game,
+    movement: &'a Movement,
     n: u32,
 }
 
 impl Board<'_> {
     fn landing(&self, from: usize, step: &Step, times: i64) -> Landing {
-        let (n, start) = (i64::from(self.n), grid::cell_at(self.n, step.len(), from).point());
+        let (n, start) = (i64::from(self.n), grid::cell_at(self.n, step.len(), from));
+        let start = start.coordinates();
         let (mut rank, mut turned, mut is_strip) = (0, Step::new(), false);
         for (axis, &change) in step.iter().enumerate() {
             let unfolded = i64::from(start[axis]) + times * i64::from(change);
-            let Some((place, is_reversed)) = self.game.edges[axis].fold(n, unfolded) else { return Landing::Off };
+            let Some((place, is_reversed)) = self.movement.edges[axis].fold(n, unfolded) else { return Landing::Off };
             is_strip |= place == 0 || place == n + 1;
             rank = rank * n + place - 1;
             turned.push(if is_reversed { -change } else { change });
@@ -75,14 +76,16 @@ impl Board<'_> {
 
     /// How many pieces a full board has on a track of `length` cells, which is one of `tracks` of its ride.
     fn load(&self, ride: &Step, length: usize, tracks: usize) -> Load {
-        let (n, rooks) = (self.n as usize, (0..ride.len()).filter(|&axis| self.game.is_rook_along(axis)).collect_vec());
+        let (n, rooks) =
+            (self.n as usize, (0..ride.len()).filter(|&axis| self.movement.is_rook_along(axis)).collect_vec());
         // The rook's lines that cross it hold n pieces, and so do its n copies along them.
         let fills_plane = length == n && rooks.iter().any(|&axis| ride[axis] == 0);
         // Without a mirror, the tracks are disjoint. There may be no more of them than pieces.
-        let fills_board = !rooks.is_empty() && !meets_mirror(self.game, ride) && tracks == n.pow(ride.len() as u32 - 1);
+        let fills_board =
+            !rooks.is_empty() && !meets_mirror(self.movement, ride) && tracks == n.pow(ride.len() as u32 - 1);
         match () {
             _ if is_rook(ride) => Load::ExactlyOne,
-            _ if may_be_implied(self.game, ride) && (fills_plane || fills_board) => Load::Implied,
+            _ if may_be_implied(self.movement, ride) && (fills_plane || fills_board) => Load::Implied,
             _ => Load::AtMostOne,
         }
     }
@@ -92,18 +95,18 @@ fn is_rook(ride: &Step) -> bool {
     ride.iter().map(|change| change.abs()).sum::<i32>() == 1
 }
 
-fn edges_met(game: &Game, step: &Step) -> impl Iterator<Item = Edge> {
-    game.edges.iter().zip(step).filter(|&(_, &change)| change != 0).map(|(&edge, _)| edge)
+fn edges_met(movement: &Movement, step: &Step) -> impl Iterator<Item = Edge> {
+    movement.edges.iter().zip(step).filter(|&(_, &change)| change != 0).map(|(&edge, _)| edge)
 }
 
-fn meets_mirror(game: &Game, step: &Step) -> bool {
-    edges_met(game, step).any(Edge::is_mirror)
+fn meets_mirror(movement: &Movement, step: &Step) -> bool {
+    edges_met(movement, step).any(Edge::is_mirror)
 }
 
 /// Whether a counting argument may show that some tracks of `ride` are full.
-pub(super) fn may_be_implied(game: &Game, ride: &Step) -> bool {
-    let crosses_rook = (0..ride.len()).any(|axis| ride[axis] == 0 && game.is_rook_along(axis));
-    !is_rook(ride) && (crosses_rook || edges_met(game, ride).any(|edge| edge == Edge::Wrap))
+pub(super) fn may_be_implied(movement: &Movement, ride: &Step) -> bool {
+    let crosses_rook = (0..ride.len()).any(|axis| ride[axis] == 0 && movement.is_rook_along(axis));
+    !is_rook(ride) && (crosses_rook || edges_met(movement, ride).any(|edge| edge == Edge::Wrap))
 }
 
 /// The lines through each cell, by its rank. Those of one cell are in the order of their numbers.
@@ -124,7 +127,7 @@ impl Table {
     }
 
     fn add_rides(&mut self, board: &Board) {
-        let (rides, cells) = (&board.game.rides, self.lines.len());
+        let (rides, cells) = (&board.movement.rides, self.lines.len());
         let mut is_walked = vec![vec![false; cells]; rides.len()];
         for (number, ride) in rides.iter().enumerate() {
             let mut tracks = Vec::new();
@@ -160,30 +163,30 @@ impl Table {
             Landing::Cell(to, _) if to != from && !self.share_line(from, to) => Some([from.min(to), from.max(to)]),
             _ => None,
         };
-        let pairs = iproduct!(0..self.lines.len(), &board.game.leaps, [1, -1]).filter_map(pair).sorted_unstable();
+        let pairs = iproduct!(0..self.lines.len(), &board.movement.leaps, [1, -1]).filter_map(pair).sorted_unstable();
         pairs.dedup().for_each(|pair| self.add(Load::AtMostOne, 'j', &pair));
     }
 }
 
-pub(super) fn table(game: &Game, n: u32) -> LinesThrough {
-    let mut table = Table { lines: vec![Vec::new(); (n as usize).pow(game.dimensions() as u32)], count: 0 };
-    table.add_rides(&Board { game, n });
-    table.add_leaps(&Board { game, n });
+pub(super) fn table(movement: &Movement, n: u32) -> LinesThrough {
+    let mut table = Table { lines: vec![Vec::new(); (n as usize).pow(movement.dimensions() as u32)], count: 0 };
+    table.add_rides(&Board { movement, n });
+    table.add_leaps(&Board { movement, n });
     Box::new(move |cell| table.lines[grid::rank(n, cell)].clone())
 }
 
 /// About how many lines pass through a cell.
-pub(super) fn per_cell(game: &Game, n: u32) -> f64 {
+pub(super) fn per_cell(movement: &Movement, n: u32) -> f64 {
     let of_ride = |ride: &Step| {
-        let mirrors = (0..ride.len()).filter(|&axis| game.edges[axis].is_mirror());
+        let mirrors = (0..ride.len()).filter(|&axis| movement.edges[axis].is_mirror());
         let bounced =
             |axis| forwards((0..).zip(ride).map(|(at, &change)| if at == axis { -change } else { change }).collect());
-        let is_closed = edges_met(game, ride).all(|edge| matches!(edge, Edge::Wrap | Edge::Mirror));
-        match mirrors.map(bounced).all(|step| game.is_ride(&step)) {
+        let is_closed = edges_met(movement, ride).all(|edge| matches!(edge, Edge::Wrap | Edge::Mirror));
+        match mirrors.map(bounced).all(|step| movement.is_ride(&step)) {
             true => 1.0,
-            false if is_closed && edges_met(game, ride).contains(&Edge::Wrap) => f64::from(n).powi(2),
+            false if is_closed && edges_met(movement, ride).contains(&Edge::Wrap) => f64::from(n).powi(2),
             false => 2.0 * f64::from(n),
         }
     };
-    game.rides.iter().map(of_ride).sum::<f64>() + 2.0 * game.leaps.len() as f64
+    movement.rides.iter().map(of_ride).sum::<f64>() + 2.0 * movement.leaps.len() as f64
 }

@@ -31,7 +31,7 @@ named_enum! {
 
 /// All that decides a variant's solutions. The steps are sorted, and none is a multiple of another ride.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Game {
+pub(crate) struct Movement {
     /// One for each axis.
     pub edges: Vec<Edge>,
     /// Repeated any number of times.
@@ -54,7 +54,7 @@ pub(crate) struct Game {
 #[serde(try_from = "[String; 2]", into = "[String; 2]")]
 pub struct Variant {
     name: Arc<str>,
-    game: Arc<Game>,
+    movement: Arc<Movement>,
 }
 
 impl Variant {
@@ -63,12 +63,12 @@ impl Variant {
         &self.name
     }
 
-    pub(crate) fn game(&self) -> &Game {
-        &self.game
+    pub(crate) fn movement(&self) -> &Movement {
+        &self.movement
     }
 }
 
-impl Game {
+impl Movement {
     fn dimensions(&self) -> usize {
         self.edges.len()
     }
@@ -85,7 +85,7 @@ impl Game {
 
 impl Definition for Variant {
     fn shape(&self) -> Shape {
-        match self.game.dimensions() {
+        match self.movement.dimensions() {
             2 => Shape::Board,
             3 => Shape::Cube,
             dimensions => Shape::Hypercube(dimensions),
@@ -93,30 +93,30 @@ impl Definition for Variant {
     }
 
     fn lines(&self, n: u32) -> LinesThrough {
-        lines::table(&self.game, n)
+        lines::table(&self.movement, n)
     }
 
     fn lines_per_cell(&self, n: u32) -> f64 {
-        lines::per_cell(&self.game, n)
+        lines::per_cell(&self.movement, n)
     }
 
     fn has_exact_lines(&self) -> bool {
-        (0..self.game.dimensions()).any(|axis| self.game.is_rook_along(axis))
+        (0..self.movement.dimensions()).any(|axis| self.movement.is_rook_along(axis))
     }
 
     fn has_implied_lines(&self) -> bool {
-        self.has_exact_lines() && self.game.rides.iter().any(|ride| lines::may_be_implied(&self.game, ride))
+        self.has_exact_lines() && self.movement.rides.iter().any(|ride| lines::may_be_implied(&self.movement, ride))
     }
 
     fn group(&self) -> Group {
-        group::of(&self.game)
+        group::of(&self.movement)
     }
 
     fn can_break_symmetry(&self) -> bool {
-        group::breaking_axis(&self.game).is_some()
+        group::breaking_axis(&self.movement).is_some()
     }
 
     fn break_symmetry(&self, n: u32) -> SymmetryBreak {
-        group::breaking(&self.game, n)
+        group::breaking(&self.movement, n)
     }
 }

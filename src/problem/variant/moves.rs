@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Edge, Game, Step};
+use super::{Edge, Movement, Step};
 use crate::base::names::named_enum;
 
 named_enum! {
@@ -47,7 +47,7 @@ fn is_forwards(step: &[i32]) -> bool {
     step.iter().find(|&&change| change != 0).is_some_and(|&change| change > 0)
 }
 
-/// The step or its opposite, whichever a [`Game`] keeps.
+/// The step or its opposite, whichever a [`Movement`] keeps.
 pub(super) fn forwards(step: Step) -> Step {
     if is_forwards(&step) { step } else { step.into_iter().map(|change| -change).collect() }
 }
@@ -58,8 +58,8 @@ fn times(step: &Step, ride: &Step) -> Option<i32> {
     step.iter().zip(ride).all(|(&change, unit)| change == times * unit).then_some(times)
 }
 
-impl Game {
-    /// Drops the steps that add nothing, so that the same rules are the same game however they were written.
+impl Movement {
+    /// Drops the steps that add nothing, so that the same rules are the same movement however they were written.
     pub(super) fn new(edges: Vec<Edge>, rides: Vec<Step>, leaps: Vec<Step>) -> Self {
         let [all, leaps] = [rides, leaps].map(|steps| steps.into_iter().map(forwards).sorted().dedup().collect_vec());
         let needed = |steps: &[Step], least: i32| {

@@ -1,7 +1,7 @@
 //! Completes the frame around the planted trades: first their partners, then orbits at random, and an exact cover last.
 
 use itertools::{Itertools, iproduct};
-use rand::Rng;
+use rand::RngExt;
 
 use super::plane::{LineOrbit, Point, STEEPEST};
 use super::plant::Planted;
@@ -16,7 +16,7 @@ pub(super) struct Remainder {
     pub options: Vec<Point>,
 }
 
-pub(super) fn fill(Planted { sharing, vacancies, .. }: &Planted, rng: &mut impl Rng) -> Remainder {
+pub(super) fn fill(Planted { sharing, vacancies, .. }: &Planted, rng: &mut impl RngExt) -> Remainder {
     let plane = vacancies.plane;
     let mut left = vacancies.clone();
     let early_sites = sites().filter(|site| !LAST_SITES.contains(site)).collect_vec();

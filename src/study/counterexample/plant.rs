@@ -6,7 +6,7 @@
 use std::iter::from_fn;
 
 use itertools::Itertools;
-use rand::Rng;
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::plane::{Plane, Point};
@@ -31,7 +31,7 @@ pub(super) struct Planted<'a> {
 /// the move alone, and the lists are searched for three that fit together.
 ///
 /// Gives up if the move turns out to be a poor one.
-pub(super) fn plant<'a>(plane: &'a Plane, rng: &mut impl Rng) -> Option<Planted<'a>> {
+pub(super) fn plant<'a>(plane: &'a Plane, rng: &mut impl RngExt) -> Option<Planted<'a>> {
     let (moved, _) = trades(&MOVE, plane.hole(3), &Vacancies::new(plane), rng).next()?;
     let (landing, vacancies) = (moved.landing(plane)?, Vacancies::new(plane).with(&moved.taken)?);
     let lists = [1, 2].map(|j| trades(&SPLIT, plane.hole(j), &vacancies, rng).take(LISTED).collect_vec());
@@ -49,7 +49,7 @@ fn trades(
     shape: &Shape,
     target: Point,
     vacancies: &Vacancies,
-    rng: &mut impl Rng,
+    rng: &mut impl RngExt,
 ) -> impl Iterator<Item = (Trade, Footprint)> {
     let plane = vacancies.plane;
     let residues = lengths_mod_7(shape, target, plane);

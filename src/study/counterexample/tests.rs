@@ -1,7 +1,7 @@
 //! The parts of the finder, on a small plane. tests/cube runs the whole of it.
 
 use itertools::{Itertools, iproduct};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::plane::{CLASSES, DIRECTIONS, Plane, Point, STEEPEST};

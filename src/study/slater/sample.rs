@@ -1,6 +1,6 @@
 //! The random set S of Dai and Kelly's Lemma 3.1: each cell is kept with its weight as probability.
 
-use rand::Rng;
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::weights::{DENOMINATOR, Extremes, cell_weight};

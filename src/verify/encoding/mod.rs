@@ -92,9 +92,11 @@ fn line(rules: &Rules, n: u32, cells: &[Cell]) -> Option<Necessity> {
         Rules::BuiltIn(problem) => problem,
         // A rook's move has as many lines as there are pieces.
         Rules::Variant(variant) => {
-            let moves = |axis: &usize| cells.iter().any(|cell| cell.point()[*axis] != cells[0].point()[*axis]);
+            let moves =
+                |axis: &usize| cells.iter().any(|cell| cell.coordinates()[*axis] != cells[0].coordinates()[*axis]);
             let is_along = |ride: &Vec<i32>| (0..ride.len()).filter(moves).all(|axis| ride[axis] != 0);
-            let mut rooks = variant.game().rides.iter().filter(|ride| ride.iter().map(|it| it.abs()).sum::<i32>() == 1);
+            let mut rooks =
+                variant.movement().rides.iter().filter(|ride| ride.iter().map(|it| it.abs()).sum::<i32>() == 1);
             return rooks.any(is_along).then_some(Necessity::Required);
         }
     };

@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, Read};
 
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::checker::{Checker, Redundancy};

@@ -4,7 +4,7 @@
 //! exact if options and items formed a tree. It is a good guess where two options seldom share two items, as on boards
 //! and in Latin squares (compare Pesant, 2019). Colours are passed over.
 
-use rand::Rng;
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::learner::Guide;

@@ -2,7 +2,7 @@
 //!
 //! It branches two ways: it chooses the option, and if that leads to no cover, it excludes it.
 
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Answer, Searcher, luby};
