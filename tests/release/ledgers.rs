@@ -26,9 +26,21 @@ fn finished(folder: &Folder, ledger: &str) -> Vec<String> {
 }
 
 /// What the release's own ledger held once it had finished the same work.
-fn expected(ledger: &str) -> Vec<&'static str> {
-    let all = pins(include_str!("half-finished/finished.txt"));
-    all.into_iter().filter(|&(name, _)| name == ledger).map(|(_, run)| run).collect()
+fn expected(folder: &Folder, ledger: &str) -> Vec<String> {
+    let table = folder.read("finished.txt");
+    pins(&table).into_iter().filter(|&(name, _)| name == ledger).map(|(_, run)| run.into()).collect()
+}
+
+/// Insists that the ledger still starts with each whole row of `released`, cell for cell.
+fn assert_keeps_rows(folder: &Folder, ledger: &str, released: &str) {
+    let whole_rows = &released.as_bytes()[..=released.rfind('
+').unwrap()];
+    let released: Vec<Row> = csv::Reader::from_reader(whole_rows).deserialize().try_collect().unwrap();
+    let rows = folder.rows(ledger);
+    assert!(!released.is_empty() && rows.len() >= released.len());
+    for (old, new) in released.iter().zip(rows) {
+        assert!(old.iter().all(|(column, cell)| new[column] == *cell), "{old:?} became {new:?}");
+    }
 }
 
 /// Resumes, and returns the totals. Every whole row must stay as it was, and a second resume must add nothing.
@@ -36,8 +48,8 @@ fn resume(folder: &Folder, sweep: &str, ledger: &str) -> String {
     let released = folder.read(ledger);
     let totals = folder.output(sweep, 0);
     let resumed = folder.read(ledger);
-    assert!(resumed.starts_with(&released[..=released.rfind('\n').unwrap()]), "{resumed}");
-    assert_eq!(finished(folder, ledger), expected(ledger));
+    assert_keeps_rows(folder, ledger, &released);
+    assert_eq!(finished(folder, ledger), expected(folder, ledger));
     assert_eq!(folder.output(sweep, 0), totals);
     assert_eq!(folder.read(ledger), resumed);
     totals
@@ -59,11 +71,42 @@ fn a_half_finished_plan_resumes_with_no_row_lost_or_repeated() {
         assert!(has_total(&totals, instance, total), "{instance} {totals}");
     }
     folder.output("merge runs.csv --out merged.csv", 0);
-    assert_eq!(finished(&folder, "merged.csv"), expected("runs.csv"));
+    assert_eq!(finished(&folder, "merged.csv"), expected(&folder, "runs.csv"));
     folder.output("report runs.csv --out report", 0);
     for row in folder.rows("runs.csv").iter().filter(|row| !row["solution"].is_empty()) {
         folder.output(&format!("verify board {} {}", row["problem"], row["solution"]), 0);
     }
+}
+
+/// One shard of two has run, on variant files, maxima, forced vectors and switches that did nothing.
+#[test]
+fn half_finished_ledgers_of_formats_2_to_4_resume() {
+    let folder = copy_of("formats");
+    let totals = [2, 3, 4].map(|it| resume(&folder, &format!("sweep --plan {it}.toml"), &format!("{it}.csv"))).concat();
+    for (instance, total) in [
+        ("primates 7 with 7 ", "124668"),
+        ("queens 8:", "92"),
+        ("queens 12 invariant", "80"),
+        ("queens 7 with 5 queens:", "4618"),
+        ("several [198b56cf]:", "61"),
+        ("toroidal 6:", "4"),
+        ("latin3d 5:", "13"),
+        ("latin3d 11:", "264"),
+        ("queens 10:", "724"),
+    ] {
+        assert!(has_total(&totals, instance, total), "{instance} {totals}");
+    }
+}
+
+/// Parts 0/4 and 1/8 are done, on two threads.
+#[test]
+fn a_search_that_saves_itself_goes_on_from_released_parts() {
+    let folder = copy_of("formats");
+    let released = folder.read("1.csv");
+    assert_eq!(folder.output("count queens 13 --threads 1 --ledger 1.csv", 0), "73712\n");
+    assert_keeps_rows(&folder, "1.csv", &released);
+    let share = |parts: String| 1.0 / parts.parse::<f64>().unwrap();
+    assert_eq!(folder.column("1.csv", "parts").into_iter().map(share).sum::<f64>(), 1.0);
 }
 
 /// Parts 0 and 2 of 4 are done, and part 1 has timed out.

@@ -29,3 +29,17 @@ fn every_part_keeps_its_count() {
 fn the_parts_of_a_large_tree_keep_their_counts() {
     check_parts(include_str!("large-parts.txt"));
 }
+
+/// `packing` mirrors its tree only in `solve`, so that partition has no counts.
+#[test]
+fn every_solved_part_keeps_its_answer() {
+    let folder = copy_of("inputs");
+    for (arguments, expected) in pins(include_str!("solved-parts.txt")) {
+        let (split_id, parts, answers) = expected.split(' ').collect_tuple().unwrap();
+        for (part, has_solution) in answers.chars().enumerate() {
+            let code = if has_solution == 'y' { 10 } else { 20 };
+            let answer = folder.json(&format!("solve {arguments} --part {part}/{parts}"), code);
+            assert_eq!(answer["split_id"], split_id, "{arguments}");
+        }
+    }
+}
