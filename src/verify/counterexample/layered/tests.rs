@@ -6,7 +6,7 @@ use super::classes::harmless;
 use super::walk::{try_moves, walk_within};
 use super::{Certificate, Cube, Fault, Piece, SharedLines, check};
 
-const COMMITTED: &str = include_str!("../../../data/counterexample.txt");
+const COMMITTED: &str = include_str!("../../../../tests/release/inputs/counterexample.txt");
 
 fn committed() -> Certificate {
     COMMITTED.parse().unwrap()
