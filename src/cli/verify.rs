@@ -10,6 +10,7 @@ use crate::base::error::{Error, InFile, Result};
 use crate::format::board::{self, Hints, Role};
 use crate::format::variant;
 use crate::ledger::maxima;
+use crate::problem::{Cell, Shape};
 use crate::question::{Mode, Solution};
 use crate::search;
 use crate::verify::board::check_placement;
@@ -61,6 +62,8 @@ fn verify_board(args: BoardArgs) -> Result<Exit> {
     let role = if args.partial { Role::Given } else { Role::Solution };
     let board = board::read(&args.file, &rules, Hints { role, ..options.cells().hints(args.n) })?;
     let instance = options.input(&rules, board.n, options.queens.first().copied())?.load()?;
+    let is_placement = |cells: &[Cell]| instance.puzzle().is_some_and(|puzzle| check_placement(puzzle, cells).is_ok());
+    board.require_one_verdict(is_placement).in_file(&args.file)?;
     warn_all(&board.notes);
     warn_all(&instance.notes);
     let figures = Figures { asked: Asked::of(&request.about(&instance).question), placed: board.cells.len() };
@@ -71,8 +74,17 @@ fn verify_board(args: BoardArgs) -> Result<Exit> {
         return json::print_valid(args.json, &figures, format_args!("valid: {placed} on {instance}, with no attack"))
             .map(|()| Exit::SUCCESS);
     }
-    let verdict = search::verify(&instance, &Solution::Cells(board.cells));
-    verdict.map_err(|fault| fault.within(format!("not a solution of {instance}"))).in_file(&args.file)?;
+    let solution = Solution::Cells(board.cells);
+    let explain = |fault: Error| {
+        // A placement fails only by its number.
+        let hint = match solution.cells().filter(|cells| is_placement(cells)) {
+            Some(_) if rules.shape() == Shape::Pairing => "; pass --partial to accept any number".into(),
+            Some(cells) => format!("; pass --queens {} for that number, or --partial for any", cells.len()),
+            None => String::new(),
+        };
+        Error::failed(format!("not a solution of {instance}: {fault}{hint}"))
+    };
+    search::verify(&instance, &solution).map_err(explain).in_file(&args.file)?;
     json::print_valid(args.json, &figures, format_args!("valid: a solution of {instance}"))?;
     Ok(Exit::SUCCESS)
 }

@@ -92,8 +92,8 @@ impl<'a> Theorem<'a> {
 }
 
 fn read_cnf(path: &Path) -> Result<Cnf> {
-    // The notes are about counting, and a check counts nothing.
-    dimacs::read(&text::read(path)?, &mut Vec::new()).in_file(path)
+    // The reader's doubts and notes are about counting, and a check counts nothing.
+    dimacs::read(&text::read(path)?, text::Trust::Stated).map(|(cnf, _)| cnf).in_file(path)
 }
 
 fn verify_encoding(problem: &Rules, n: u32, path: &Path, json: bool) -> Result<()> {

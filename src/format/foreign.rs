@@ -2,9 +2,11 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::text::{numbered_lines, quote};
+use super::delimited::words;
+use super::text::{Line, numbered_lines, quote};
 use crate::base::error::Error;
 
 /// How a line of each format starts, and what to call it.
@@ -18,7 +20,7 @@ const FORMATS: [(&str, &str); 19] = [
     (r"p\s+sat[ex]*\s+\d", "a DIMACS formula that is not in CNF ('p sat')"),
     (r"p\s+(edges?|col|tw|td|sp|max|min)\s+\d+\s+\d", "a DIMACS graph"),
     (r"p\s+xcc?\s+\d", "an exact cover with numbered items ('p xc')"),
-    (r"<(\s.*\s|\S.*\S)>$", "an exact cover with its items in angle brackets (XCC)"),
+    (r"<(\s.*\s|\S.*\S)>(\s*\[.*\])?\s*;?$", "an exact cover with its items in angle brackets (XCC)"),
     (r"x\s*-?\d+(\s+-?\d+)*\s+0$", "CNF with XOR clauses"),
     (r"[ae](\s+-?\d+)+\s+0$", "CNF with quantifiers (QDIMACS) or cubes (iCNF)"),
     (r"\*\s*#variable=|(min:\s*)?[+-]\d+\s+~?x\d+\s.*;$", "pseudo-Boolean constraints (OPB)"),
@@ -36,15 +38,34 @@ static PATTERNS: LazyLock<[Regex; FORMATS.len()]> =
     LazyLock::new(|| FORMATS.map(|(start, _)| Regex::new(&format!("^(?:{start})")).expect("a valid pattern")));
 
 /// The refusal for the first of the formats that has one of these lines.
-pub(super) fn refusal(lines: &[(usize, &str)]) -> Option<Error> {
+pub(super) fn refusal(lines: &[Line]) -> Option<Error> {
     PATTERNS.iter().zip(FORMATS).find_map(|(pattern, (_, name))| {
         let (line, content) = lines.iter().find(|(_, content)| pattern.is_match(content.trim()))?;
         Some(Error::at_line(*line, format!("not DIMACS CNF or DLX text: {} belongs to {name}", quote(content))))
     })
 }
 
+/// The refusal for a first line that counts the items and options below it, or the rows and columns.
+fn refusal_of_sizes<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Option<Error> {
+    let (line, content) = lines.next()?;
+    let sizes: Vec<usize> = words(content).map(str::parse).try_collect().ok()?;
+    let (width, later) = (words(lines.next()?.1).count(), lines.count());
+    let fits = match sizes[..] {
+        [.., 0] => false,
+        [items, options] if (items, options) == (width, later) => true,
+        [first, second] => [(first, second), (second, first)].contains(&(later + 1, width)),
+        [primary, secondary, options] => (primary.checked_add(secondary), options) == (Some(width), later),
+        _ => false,
+    };
+    fits.then(|| {
+        Error::at_line(line, format!("{} is a line of sizes, which klarner does not read; remove it", quote(content)))
+    })
+}
+
 /// The refusal for a file that starts as one of the formats does.
 pub(super) fn refusal_of_file(text: &str) -> Option<Error> {
-    let is_remark = |content: &str| matches!(content.split_whitespace().next(), None | Some("c"));
-    refusal(&numbered_lines(text).filter(|(_, content)| !is_remark(content)).take(FIRST_LINES).collect::<Vec<_>>())
+    let lines = || numbered_lines(text).filter(|(_, content)| !content.trim().is_empty());
+    let is_remark = |content: &str| content.split_whitespace().next() == Some("c");
+    let first = lines().filter(|(_, content)| !is_remark(content)).take(FIRST_LINES).collect_vec();
+    refusal(&first).or_else(|| refusal_of_sizes(lines()))
 }

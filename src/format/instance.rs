@@ -4,25 +4,36 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::text::{self, numbered_lines};
+use super::matrix::{FirstRow, Style};
+use super::text::{self, Trust, numbered_lines};
 use super::{dimacs, dlx, foreign, matrix, packed};
 use crate::base::error::{Error, InFile, Result};
+use crate::base::names::named_enum;
 use crate::model::Model;
 use crate::question::{Instance, InstanceKind, Note, Reading};
 
-crate::base::names::named_enum! {
-    /// What a file holds, where its content does not settle that.
-    pub(crate) enum ReadAs as "kind of file" {
+named_enum! {
+    /// What a file holds, where its content does not settle that. A refusal names the value to pass.
+    #[non_exhaustive]
+    pub enum ReadAs as "kind of file" {
+        /// A formula, in which only `c p show`, `c ind` and weights are more than comments.
         Dimacs = "dimacs",
+        /// DLX text, in which every word on the line of items is an item, as in Knuth's programs.
         Dlx = "dlx",
+        /// A 0/1 matrix whose first row is an option, if it holds only 0 and 1.
         Matrix = "matrix",
+        /// A 0/1 matrix whose first row names the columns, whatever it holds.
+        MatrixWithHeader = "matrix-with-header",
     }
+}
+
+fn is_dimacs_header(line: &str) -> bool {
+    line.split_whitespace().take(2).eq(["p", "cnf"])
 }
 
 /// Whether the first line that is no DIMACS comment is a DIMACS header.
 fn has_dimacs_header(text: &str) -> bool {
-    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('c'));
-    first.is_some_and(|line| line.split_whitespace().take(2).eq(["p", "cnf"]))
+    text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('c')).is_some_and(is_dimacs_header)
 }
 
 /// Whether every line could be a DIMACS clause or comment.
@@ -36,60 +47,88 @@ fn looks_like_clauses(text: &str) -> bool {
     lines.peek().is_some() && lines.all(is_clause)
 }
 
-/// DLX text or a matrix. Almost any text can be read as DLX, so the other readings are looked at too.
-fn cover(bytes: &[u8], text: &str, extension: &str, notes: &mut Vec<String>) -> Result<Model> {
-    let says_dlx = extension == "dlx" || bytes.lines().any(dlx::is_comment);
-    let separator = matrix::separator(text).filter(|_| !says_dlx);
-    if separator.is_some_and(|separator| separator != ' ' || ["csv", "tsv"].contains(&extension)) {
-        return matrix::read(text, notes);
+/// A fault of the whole file, placed on its first line.
+fn at_start(text: &str, fault: &str) -> Error {
+    let first = numbered_lines(text).find(|(_, content)| !content.trim().is_empty());
+    Error::at_line(first.map_or(1, |(line, _)| line), fault)
+}
+
+/// The error of text that is not what it was taken for, or else the name of what it is.
+fn explained(text: &str, error: Error) -> Error {
+    let late_header = || text.lines().any(is_dimacs_header).then(|| dimacs::read(text, Trust::Stated).err())?;
+    foreign::refusal_of_file(text).or_else(late_header).unwrap_or(error)
+}
+
+/// DLX text or a matrix. Almost any text can be read as DLX, so the other readings are tried too.
+fn cover(bytes: &[u8], text: &str, extension: &str) -> Result<(Model, Vec<Reading>)> {
+    if extension == "dlx" || bytes.lines().any(|line| line.starts_with(b"|")) {
+        return dlx::read(bytes, Trust::Guessed);
     }
-    let no_header = "every line ends with 0 as a DIMACS clause does, but there is no 'p cnf' line";
-    match dlx::read(bytes, notes) {
-        // Any line of words is a cover without options. Calling a stray file "unsat" would be a wrong no.
-        Ok(model) if model.options.len() == 0 && !says_dlx => {
-            Err(foreign::refusal_of_file(text).unwrap_or_else(|| {
-                let line =
-                    numbered_lines(text).find(|(_, content)| !content.trim().is_empty()).map_or(1, |(line, _)| line);
-                Error::at_line(line, "this is neither DIMACS (no 'p cnf' line) nor DLX (no options follow)")
-            }))
+    let style = Style::of(text);
+    let as_matrix = || matrix::read(text, style.unwrap_or(Style::Spaced), FirstRow::Unknown);
+    if bytes.lines().any(dlx::is_comment) {
+        // People put `//` comments into JSON too.
+        let or_nested = |error| if style == Some(Style::Nested) { as_matrix() } else { Err(error) };
+        return dlx::read(bytes, Trust::Guessed).or_else(or_nested);
+    }
+    let no_header = "every line ends with 0 as a DIMACS clause does, but there is no 'p cnf' line; add one";
+    let is_matrix = || matrix::read(text, style.unwrap_or(Style::Spaced), FirstRow::AsItLooks).is_ok();
+    let as_dlx = dlx::read(bytes, Trust::Guessed);
+    // Any line of words is a cover without options. Calling a stray file "unsat" would be a wrong no.
+    let is_dlx = as_dlx.as_ref().is_ok_and(|(model, _)| model.options.len() > 0);
+    let is_table =
+        matches!(style, Some(Style::Delimited(',' | ';'))) || style.is_some() && ["csv", "tsv"].contains(&extension);
+    match as_dlx {
+        _ if is_table && is_dlx => {
+            as_matrix().map_err(|error| Error::input(format!("{error}; if this is DLX text, pass --read-as dlx")))
         }
-        Ok(model) => {
-            if separator.is_some() {
-                notes.push("read as DLX text; if it is a 0/1 matrix, put commas between its entries".into());
-            }
-            if !says_dlx && looks_like_clauses(text) {
-                notes.push(format!("read as DLX text: {no_header}"));
-            }
-            Ok(model)
+        _ if is_table || (style == Some(Style::Nested) && !is_dlx) => as_matrix(),
+        Ok(_) if !is_dlx => Err(at_start(text, "this is neither DIMACS (no 'p cnf' line) nor DLX (no options follow)")),
+        Ok(_) if is_matrix() => {
+            Err(at_start(text, "this may be a 0/1 matrix or DLX text; pass --read-as matrix or --read-as dlx"))
         }
-        Err(error) => match foreign::refusal_of_file(text) {
-            Some(refusal) => Err(refusal),
-            None => {
-                let other = if separator.is_some() { matrix::read(text, notes) } else { Err(error) };
-                let explain = |error| {
-                    if looks_like_clauses(text) { Error::input(format!("{error}; {no_header}")) } else { error }
-                };
-                other.map_err(explain)
-            }
-        },
+        Ok(_) if looks_like_clauses(text) => Err(at_start(text, &format!("{no_header}, or pass --read-as dlx"))),
+        Ok(cover) => Ok(cover),
+        Err(error) => {
+            let explain =
+                |error| if looks_like_clauses(text) { Error::input(format!("{error}; {no_header}")) } else { error };
+            if style.is_some() { as_matrix() } else { Err(error) }.map_err(explain)
+        }
     }
 }
 
-/// Reads what [`text::tidy`] gives. `name` decides only where the content does not.
-pub(crate) fn parse(bytes: &[u8], name: &Path, _read_as: Option<ReadAs>) -> Result<Instance> {
-    let (text, extension, mut warnings) = (bytes.to_str_lossy(), packed::inner_extension(name), Vec::new());
-    let kind = match has_dimacs_header(&text) || ["cnf", "dimacs"].contains(&extension.as_str()) {
-        true => InstanceKind::Formula(dimacs::read(&text, &mut warnings)?),
-        false => InstanceKind::Cover(cover(bytes, &text, &extension, &mut warnings)?),
-    };
-    Ok(Instance { kind, notes: Note::of_file(name, warnings.into_iter().map(Reading::Other).collect()) })
+/// Reads what [`text::tidy`] gives. `name` decides only where the content and `read_as` do not.
+pub(crate) fn parse(bytes: &[u8], name: &Path, read_as: Option<ReadAs>) -> Result<Instance> {
+    let (text, extension) = (bytes.to_str_lossy(), packed::inner_extension(name));
+    let formula = |trust| dimacs::read(&text, trust).map(|(cnf, readings)| (InstanceKind::Formula(cnf), readings));
+    let of_cover = |read: Result<(Model, _)>| read.map(|(model, readings)| (InstanceKind::Cover(model), readings));
+    let matrix = |first_row| of_cover(matrix::read(&text, Style::of_known(&text), first_row));
+    let (kind, readings) = match read_as {
+        Some(ReadAs::Dimacs) => formula(Trust::Stated),
+        Some(ReadAs::Dlx) => of_cover(dlx::read(bytes, Trust::Stated).map_err(|error| explained(&text, error))),
+        Some(ReadAs::Matrix) => matrix(FirstRow::AsItLooks),
+        Some(ReadAs::MatrixWithHeader) => matrix(FirstRow::Header),
+        None if has_dimacs_header(&text) || ["cnf", "dimacs"].contains(&extension.as_str()) => formula(Trust::Guessed),
+        None => of_cover(cover(bytes, &text, &extension).map_err(|error| explained(&text, error))),
+    }?;
+    Ok(Instance { kind, notes: Note::of_file(name, readings) })
+}
+
+fn read(path: &Path, read_as: Option<ReadAs>) -> Result<Instance> {
+    text::tidy(text::read_bytes(path)?).and_then(|text| parse(&text, path, read_as)).in_file(path)
 }
 
 impl Instance {
     /// Reads a DIMACS file, a DLX file or a 0/1 matrix, which may be compressed; `-` is standard input.
+    ///
+    /// A file that can be read in two ways is refused, and [`Instance::from_file_as`] settles it.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        text::tidy(text::read_bytes(path)?).and_then(|text| parse(&text, path, None)).in_file(path)
+        read(path.as_ref(), None)
+    }
+
+    /// Reads a file of a known kind, as `--read-as` does.
+    pub fn from_file_as(path: impl AsRef<Path>, kind: ReadAs) -> Result<Self> {
+        read(path.as_ref(), Some(kind))
     }
 
     /// Reads DIMACS text, DLX text or a 0/1 matrix.
@@ -101,5 +140,10 @@ impl Instance {
     /// ```
     pub fn from_text(text: &str) -> Result<Self> {
         parse(&text::tidy(text.into())?, Path::new(""), None)
+    }
+
+    /// Reads text of a known kind, as [`Instance::from_file_as`] reads a file.
+    pub fn from_text_as(text: &str, kind: ReadAs) -> Result<Self> {
+        parse(&text::tidy(text.into())?, Path::new(""), Some(kind))
     }
 }

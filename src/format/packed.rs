@@ -12,20 +12,27 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use crate::base::error::{Error, Result};
 
 const EXTENSIONS: [&str; 4] = ["gz", "xz", "bz2", "zst"];
-/// Enough for `infer` to know a format by.
-const HEAD_BYTES: u64 = 512;
+/// Enough to know each format by.
+const HEAD_BYTES: u64 = 10;
+/// The window of `zstd --long=31`, the largest that the program writes. A frame takes only as much as its data.
+const LARGEST_ZSTD_WINDOW: u64 = 1 << 31;
 
 /// The bytes of `source`, unpacked if they are packed.
 pub(super) fn unpack(mut source: impl Read + 'static) -> io::Result<Box<dyn Read>> {
     let mut head = Vec::new();
     source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-    let format = infer::get(&head).map(|kind| kind.extension());
-    let source = BufReader::new(Cursor::new(head).chain(source));
-    let (format, decoder): (_, Box<dyn Read>) = match format {
-        Some("gz") => ("gzip", Box::new(flate2::bufread::MultiGzDecoder::new(source))),
-        Some("xz") => ("xz", Box::new(lzma_rust2::XzReader::new(source, true))),
-        Some("bz2") => ("bzip2", Box::new(bzip2::bufread::MultiBzDecoder::new(source))),
-        Some("zst") => ("zstd", Box::new(ZstdFrames { source, frame: FrameDecoder::new() })),
+    let source = BufReader::new(Cursor::new(head.clone()).chain(source));
+    // `infer` takes any text that starts with BZh for bzip2, and misses zstd behind a long skippable frame.
+    let (format, decoder): (_, Box<dyn Read>) = match head[..] {
+        [0x1f, 0x8b, 8, ..] => ("gzip", Box::new(flate2::bufread::MultiGzDecoder::new(source))),
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => ("xz", Box::new(lzma_rust2::XzReader::new(source, true))),
+        [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A', b'Y', b'&', b'S', b'Y'] | [b'B', b'Z', b'h', _, 0x17, 0x72, ..] => {
+            ("bzip2", Box::new(bzip2::bufread::MultiBzDecoder::new(source)))
+        }
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            ("zstd", Box::new(ZstdFrames { source, frame: FrameDecoder::new() }))
+        }
+        [0x5d, 0, 0, ..] => return Err(io::Error::other("it is a .lzma file; unpack it, or pack it with xz")),
         _ => return Ok(Box::new(source)),
     };
     Ok(Box::new(Unpacking { format, decoder }))
@@ -39,11 +46,11 @@ struct Unpacking {
 
 impl Read for Unpacking {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let explain = |error: io::Error| {
-            io::Error::new(
-                error.kind(),
-                format!("its {}-compressed data is damaged or cut short ({error})", self.format),
-            )
+        let explain = |error: io::Error| match error.kind() {
+            io::ErrorKind::Unsupported => error,
+            kind => {
+                io::Error::new(kind, format!("its {}-compressed data is damaged or cut short ({error})", self.format))
+            }
         };
         self.decoder.read(buffer).map_err(explain)
     }
@@ -66,18 +73,31 @@ impl<R: BufRead> Read for ZstdFrames<R> {
             } else if source.fill_buf()?.is_empty() {
                 return Ok(0);
             } else {
-                match frame.reset(&mut *source) {
-                    Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                        length, ..
-                    })) => {
-                        io::copy(&mut source.take(length.into()), &mut io::sink())?;
-                    }
-                    begun => begun.map_err(io::Error::other)?,
-                }
+                *frame = next_frame(source)?;
             }
         }
         frame.read(buffer)
     }
+}
+
+/// A decoder that has read the next header. It is new, since a used one would reserve its whole window at once.
+fn next_frame(source: &mut impl Read) -> io::Result<FrameDecoder> {
+    let mut frame = FrameDecoder::new();
+    frame.set_max_window_size(LARGEST_ZSTD_WINDOW);
+    match frame.init(&mut *source) {
+        Ok(()) => {}
+        Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame { length, .. })) => {
+            if io::copy(&mut source.take(length.into()), &mut io::sink())? < length.into() {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+        }
+        Err(error @ (FrameDecoderError::WindowSizeTooBig { .. } | FrameDecoderError::DictNotProvided { .. })) => {
+            let advice = format!("klarner cannot unpack this zstd data ({error}); unpack it with zstd -d");
+            return Err(io::Error::new(io::ErrorKind::Unsupported, advice));
+        }
+        Err(error) => return Err(io::Error::other(error)),
+    }
+    Ok(frame)
 }
 
 fn is_packed_name(path: &Path) -> bool {

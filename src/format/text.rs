@@ -6,6 +6,7 @@ use std::path::Path;
 
 use bstr::{ByteSlice, ByteVec};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use regex_lite::Regex;
 
 use super::packed;
 use crate::base::error::{Error, InFile, Result};
@@ -14,6 +15,18 @@ use crate::base::watch::Paced;
 
 /// The largest file that is read whole, once it is unpacked.
 const MAX_BYTES: u64 = 4 << 30;
+
+/// A line of a file, with its number.
+pub(super) type Line<'a> = (usize, &'a str);
+
+/// How a reader knows the format of its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trust {
+    /// What may mean something else is refused.
+    Guessed,
+    /// The user has named it, so the text means just what that format says.
+    Stated,
+}
 
 /// The bytes that [`read_bytes`] gives, as a stream.
 pub(crate) fn unpacked(path: &Path) -> io::Result<Box<dyn Read>> {
@@ -57,8 +70,9 @@ pub(crate) fn tidy(bytes: Vec<u8>) -> Result<Vec<u8>> {
     let mut text = Vec::with_capacity(bytes.len());
     transcoded(&bytes[..]).read_to_end(&mut text)?;
     // Some formats are known by two letters, which text may start with too.
-    if let Some(kind) = infer::get(&bytes).filter(|_| text.contains(&0)) {
-        return Err(Error::input(format!("it is a .{} file; unpack it, or save it as text", kind.extension())));
+    let kind = if bytes.starts_with(b"\x93NUMPY") { Some("npy") } else { infer::get(&bytes).map(|it| it.extension()) };
+    if let Some(kind) = kind.filter(|_| text.contains(&0)) {
+        return Err(Error::input(format!("it is a .{kind} file; unpack it, or save it as text")));
     }
     drop(bytes);
     // Joined files have marks inside, and DOS ended a file with Ctrl-Z.
@@ -86,11 +100,21 @@ pub(crate) fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     bare.filter(|(_, line)| !line.is_empty())
 }
 
+/// One of the readers' own regular expressions, none of which minds case.
+pub(super) fn pattern(expression: &str) -> Regex {
+    Regex::new(&format!("(?i){expression}")).expect("a valid pattern")
+}
+
 /// A piece of a user's file, made short and safe for a one-line message.
 pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {
     const LONGEST: usize = 60;
     let mut letters = text.as_ref().chars();
-    let shown: String = letters.by_ref().take(LONGEST).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    let visible = |c: char| match c {
+        '\t' => ' ',
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    let shown: String = letters.by_ref().take(LONGEST).map(visible).collect();
     format!("'{shown}{}'", if letters.next().is_some() { "..." } else { "" })
 }
 

@@ -27,6 +27,7 @@ impl Image {
     /// Reads a sum such as `2x-y+1`.
     fn parse(text: &str, axes: &[char]) -> std::result::Result<Self, String> {
         let mut image = Self { factors: vec![0; axes.len()], offset: 0 };
+        let mut has_n = false;
         let signed = text.trim().replace('-', "+-");
         for term in signed.strip_prefix('+').unwrap_or(&signed).split('+').map(str::trim) {
             let (sign, unsigned) = term.strip_prefix('-').map_or((1, term), |rest| (-1, rest.trim()));
@@ -35,7 +36,10 @@ impl Image {
             let axis = axes.iter().position(|axis| letter == axis.to_string());
             let sum = match (axis, letter) {
                 (Some(axis), _) => &mut image.factors[axis],
-                (None, "n") => continue,
+                (None, "n") => {
+                    has_n = true;
+                    continue;
+                }
                 (None, "") if unsigned.ends_with(|c: char| c.is_ascii_digit()) => &mut image.offset,
                 _ if unsigned.is_empty() => return Err(format!("'{text}' lacks a term")),
                 _ => {
@@ -49,6 +53,10 @@ impl Image {
             let added = number.map(|number| *sum + sign * number).filter(|added| added.abs() <= LARGEST_NUMBER);
             *sum = added.ok_or_else(|| format!("the term '{term}' is past the limit of {LARGEST_NUMBER}"))?;
         }
+        if has_n && image.offset == 1 && image.factors.iter().filter(|&&factor| factor != 0).eq(&[-1]) {
+            let advice = "but a map counts from 0; write -x for the mirror, or 1-x for this very map";
+            return Err(format!("'{}' is a mirror when counted from 1, {advice}", text.trim()));
+        }
         // A bare -x is the mirror, n - 1 - x.
         if axes.iter().any(|axis| text.replace(' ', "") == format!("-{axis}")) {
             image.offset = -1;
@@ -61,8 +69,8 @@ impl Map {
     /// Reads a map such as `y,-x` or `half-turn`, for a board of this many dimensions.
     pub(crate) fn parse(text: &str, dimensions: usize) -> Result<Self> {
         let axes = &AXES[..dimensions];
-        let text = text.replace(char::is_control, " ");
-        let tidy = text.to_lowercase().replace('\u{2212}', "-");
+        let text = text.replace(|c: char| c.is_control() || c.is_whitespace(), " ");
+        let tidy = text.to_lowercase().replace(['\u{2010}', '\u{2011}', '\u{2013}', '\u{2212}'], "-");
         let bare = tidy.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(&tidy).trim();
         let turn = |plane: &str| [plane.into()].into_iter().chain(axes[2..].iter().map(char::to_string)).join(",");
         let images = match bare {
@@ -143,12 +151,21 @@ mod tests {
             ("Half-Turn", "(-x,-y,z)"),
             ("quarter-turn", "(y,-x,z)"),
             ("( n - 1 - x , \u{2212}y, +z )", "(-x,-y,z)"),
+            ("-x,\u{a0}\u{2013}\u{2009}y\u{202f},\tz", "(-x,-y,z)"),
+            ("1-x,n-y,z", "(-x+1,-y+0,z)"),
             ("-x+0,-1y,1+2*z", "(-x+0,-y+0,2z+1)"),
             ("y+x-3,x-y+x,0", "(x+y-3,2x-y,0)"),
         ] {
             let map = Map::parse(typed, 3).unwrap();
             assert_eq!(map.to_string(), text);
             assert_eq!(Map::parse(text, 3).unwrap(), map);
+        }
+    }
+
+    #[test]
+    fn a_mirror_that_counts_from_1_is_refused() {
+        for typed in ["n+1-x,y", "y, n - x + 1"] {
+            assert!(Map::parse(typed, 2).unwrap_err().to_string().contains("counts from 0"));
         }
     }
 }

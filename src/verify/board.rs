@@ -23,6 +23,9 @@ impl fmt::Display for Fault {
         match self {
             Self::Outside { cell, problem, n } => write!(f, "{cell} is not a cell of {problem} {n}"),
             Self::Attack { first, second, line } => write!(f, "{first} and {second} share {line}"),
+            Self::WrongNumber { found, needed } if *found as u64 > *needed => {
+                write!(f, "it places {found}, and a solution has only {needed}")
+            }
             Self::WrongNumber { found, needed } => write!(f, "it places {found} of the {needed} that a solution needs"),
             Self::GivenMissing(cell) => write!(f, "the given queen on {cell} is missing"),
             Self::Blocked(cell) => write!(f, "{cell} is blocked, but holds a queen"),

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use klarner::Problem;
+use predicates::prelude::*;
 use predicates::str::contains;
 
 use crate::support::Folder;
@@ -12,7 +13,7 @@ fn one_board_is_valid_however_it_is_written() {
     let texts = [
         "1 2\n2 4\n3 1\n4 3",
         "\u{feff}row;column\r\n1;2\r\n2;4\r\n;\r\n3;1\r\n4;3\r\n",
-        "My 4 queens\n\nx,y\n\"1\",\"2\"\n2.0,4.0\n3,1,,\n4, 3 # the last\n",
+        "My 4 queens\n\nr,c\n\"1\",\"2\"\n2.0,4.0\n3,1,,\n4, 3 # the last\n",
         ",column,row\n0,2,1\n1,4,2\n2,1,3\n3,3,4\n",
         "row,column,remark\n1,2,checked\n2,4,\n3,1,7\n4,3,the last\n",
         "```text\n1 2\n2 4\n3 1\n4 3\n```\n",
@@ -53,6 +54,52 @@ fn whatever_solve_prints_or_saves_can_be_verified() {
                 .code(0)
                 .stdout(contains(format!("{problem} {n}\n")));
         }
+    }
+}
+
+#[test]
+fn an_open_order_of_the_axes_is_taken_only_if_the_verdict_is_the_same_either_way() {
+    let folder = Folder::new();
+    folder.write("board", "x,y\n1,2\n2,4\n3,1\n4,3\n").write("given", "1 2");
+    folder.run("verify board queens board").code(0).stderr(contains("any other order gets the same verdict"));
+    folder.refuses("verify board queens board --given given", 1, "--layout cells");
+    folder.run("verify board queens board --given given --layout cells").code(0);
+    // These queens meet on a bounce, and their mirror images in the diagonal do not.
+    folder.write("two", "x y\n1 1\n2 4\n").refuses("verify board reflecting two --queens 2", 1, "--layout cells");
+}
+
+#[test]
+fn a_board_with_another_number_of_pieces_draws_a_hint() {
+    let folder = Folder::new();
+    folder.write("nine", [1, 3, 5].iter().cartesian_product([1, 3, 6]).map(|(i, j)| format!("{i} {j}\n")).join(""));
+    folder.refuses(
+        "verify board kings nine",
+        1,
+        "9, and a solution has only 6; pass --queens 9 for that number, or --partial",
+    );
+    for flag in ["--queens 9", "--partial"] {
+        folder.run(&format!("verify board kings nine {flag}")).code(0);
+    }
+    folder.run("verify board queens nine").code(1).stderr(contains("--queens").not());
+}
+
+#[test]
+fn a_printed_board_reads_back_whatever_its_headline_says() {
+    let folder = Folder::new();
+    folder.write("given", "2 9\n");
+    for (command, code, check) in [
+        ("solve slater 5 --given given", 10, "slater"),
+        ("solve latin3d 4 --queens 7", 10, "latin3d"),
+        ("solve queens 4 --queens 0", 10, "queens"),
+        ("maximize latin3d 4", 0, "latin3d"),
+        ("list queens 6 --limit 1", 0, "queens"),
+    ] {
+        folder.run_with_input(&format!("verify board {check} - --partial"), folder.output(command, code)).code(0);
+    }
+    for flag in ["", "--json"] {
+        folder.write("all", folder.output(&format!("list queens 6 {flag}"), 0));
+        folder.refuses("count queens 6 --given all", 1, "a second board");
+        assert_eq!(folder.output("count queens 6 --blocked all", 0), "0\n");
     }
 }
 
@@ -102,6 +149,11 @@ fn a_doubtful_file_is_never_guessed_at() {
         ("queens 8", "[[4, 2], [5, 4", "bracket"),
         ("queens 8", "row,column,layer\n4,2,1\n5,4,1\n", "line 2"),
         ("queens 8", ".Q..\n....\n....\n....\n", "side 4, but n is 8"),
+        ("latin3d 11", ",row,col\n1,4,2\n2,5,4\n", "which number is the row"),
+        ("queens 8", "# zero-based\n4 2\n", "--base 0"),
+        ("queens 8", "Counted from 0\n4 2\n", "--base 0"),
+        ("queens 8 --base 0", "0,1\n3,2\n", "pandas"),
+        ("queens 8", "n = 10\n4 2\n", "the file is for n = 10"),
         ("latin3d 3", "1 2 3\n2 3 1\n3 1 2\n", "--layout"),
     ] {
         folder.write("given", text).refuses(&format!("solve {instance} --given given"), 1, words);

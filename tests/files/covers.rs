@@ -1,4 +1,4 @@
-//! DLX text and 0/1 matrices: their names, their numbering, and what a misread file draws.
+//! DLX text: its names, its numbering, and what a misread file draws.
 
 use std::ops::ControlFlow;
 
@@ -7,7 +7,21 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Folder, count};
+
+/// The count of text whose kind is stated.
+pub fn count_as(text: &str, kind: &str) -> u128 {
+    count(&Instance::from_text_as(text, kind.parse().unwrap()).unwrap(), &Settings::default())
+}
+
+/// Insists that the command and the library both refuse each text, with these words.
+pub fn refused(cases: &[(&str, &str)]) {
+    let folder = Folder::new();
+    for (text, words) in cases {
+        folder.write("file", text).refuses("count file", 1, words);
+        assert!(Instance::from_text(text).unwrap_err().to_string().contains(words), "{text}");
+    }
+}
 
 #[test]
 fn names_are_bytes() {
@@ -76,50 +90,72 @@ fn multiplicities_are_read_written_and_verified() {
 }
 
 #[test]
-fn a_file_that_may_be_misread_is_never_unsat_in_silence() {
+fn an_item_in_no_option_is_named() {
     let folder = Folder::new();
     for (text, note) in [
-        ("2 -3 0\n2 0\n", "the primary item '-3' is in no option"),
-        ("1 2 0\n1 0\n2 0\n", "no 'p cnf' line"),
-        ("h 1 2 0\nh 1 0\nh 2 0\n", "no 'p cnf' line"),
-        ("x y ; both\nx\ny\n", "the primary items ';', 'both' are in no option"),
+        ("x y z\nx\n", "the primary items 'y', 'z' are in no option"),
         ("a b c d e f g h i j\na\n", "9 primary items are in no option"),
     ] {
         folder.run_with_input("solve -", text).code(20).stderr(contains(note));
     }
-    folder.write("file", "1 2 0\n-1 0\n").refuses("solve file", 1, "no 'p cnf' line");
-    folder.write("file", "# my cover\na b\na b\n").refuses("solve file", 1, "the line of items, which is line 1");
+}
+
+/// Text that is DLX, and may be meant as something else; words of its refusal; and its count as DLX.
+const DOUBTFUL: [(&str, &str, u128); 14] = [
+    ("2 -3 0\n2 0\n", "no 'p cnf' line", 0),
+    ("1 2 0\n1 0\n2 0\n", "no 'p cnf' line", 0),
+    ("h 1 2 0\nh 1 0\nh 2 0\n", "WCNF", 0),
+    ("x y ; both\nx\ny\n", "no option holds ';'", 0),
+    ("| two\nx y # both\nx #\ny\n", "line 2: no option holds 'both'", 0),
+    ("# x y\nx y\n", "no option holds '#'", 0),
+    ("items x y\nx y\n", "no option holds 'items'", 0),
+    ("x y ;\nx ;\ny ;\n", "ends every line", 0),
+    ("1 0\n0 1\n1 0\n", "--read-as matrix or --read-as dlx", 2),
+    ("1\n1\n1\n", "--read-as matrix or --read-as dlx", 2),
+    ("[0] [1]\n[0]\n[1]\n", "--read-as matrix or --read-as dlx", 1),
+    ("a \u{a0}\na\n", "line 1: a // or a space outside ASCII", 0),
+    ("a //b\na\na //b\n", "line 1: a //", 1),
+    ("p q | x\np x:r\nq x:r\u{a0}\n", "line 3: a // or a space outside ASCII", 0),
+];
+
+#[test]
+fn text_that_may_be_misread_is_refused_until_its_kind_is_stated() {
+    refused(&DOUBTFUL.map(|(text, words, _)| (text, words)));
+    refused(&[("1 2 0\n-1 0\n", "no 'p cnf' line"), ("# my cover\na b\na b\n", "the line of items, which is line 1")]);
+    for (text, _, covers) in DOUBTFUL {
+        assert_eq!(count_as(text, "dlx"), covers, "{text}");
+    }
+    // Both readings agree on the first, and only Knuth's makes sense of the second.
+    assert_eq!(count(&Instance::from_text("a\u{a0}b c\nc\na\u{a0}b\n").unwrap(), &Settings::default()), 1);
+    assert_eq!(count(&Instance::from_text("a\u{a0}b a\na\na\u{a0}b\n").unwrap(), &Settings::default()), 1);
 }
 
 #[test]
-fn a_matrix_of_0_and_1_is_a_cover() {
-    let folder = Folder::new();
-    for text in [
-        "1,0,1\n0,1,0\n1,1,0\n",
-        "1 0 1\n0\t1\t0\n1 1 0",
-        "101\n010\n110\n",
-        "[[1, 0, 1],\n [0, 1, 0],\n [1, 1, 0]]\n",
-        "Three sets;;\n;;\n\"left\";\"middle\";\"right\"\n1.0;0.0;1.0\nFALSE;TRUE;FALSE\n1;1;0;\n",
-        "1E+00,0,1\n0E+00,1,0\n1E+00,1,0\n",
-        "1.000e+00 0.000e+00 1.000e+00\n0.000e+00 1.000e+00 0.000e+00\n1.000e+00 1.000e+00 0.000e+00\n",
-        "A B C\n1 0 1\n0 1 0\n1 1 0\n",
-        ",0,1,2\n0,1,0,1\n1,0,1,0\n2,1,1,0\n",
-        "set,A,B,C\nS1,1,0,1\nS2,0,1,0\nS3,1,1,0\n",
-    ] {
-        let listed = folder.run_with_input("list - --json", text).append_context("file", text);
-        listed.stdout("[1,2]\n").stderr(contains("3 rows are options and whose 3 columns"));
+fn whatever_is_encoded_reads_back_with_no_flag() {
+    let others = [
+        ("a b\n", "", 0),
+        ("0,0 0,1\n0,0\n0,1\n", "", 1),
+        ("a_long_name\na_long_name\n", "", 1),
+        ("p cnf\np cnf\n", "", 1),
+    ];
+    for (text, _, covers) in DOUBTFUL.into_iter().chain(others) {
+        let (instance, mut written) = (Instance::from_text_as(text, "dlx".parse().unwrap()).unwrap(), Vec::new());
+        klarner::write_dlx(&instance, &Settings::default(), &mut written).unwrap();
+        let again = Instance::from_text(str::from_utf8(&written).unwrap()).unwrap();
+        assert_eq!(count(&again, &Settings::default()), covers, "{text}");
     }
-    folder.run_with_input("list - --json", "0,0\n1,1\n1,1\n").stdout("[2]\n[3]\n");
-    // These two lines are DLX text as well.
-    folder.run_with_input("count -", "1 0\n1 0\n").stdout("1\n").stderr(contains("if it is a 0/1 matrix"));
-    for (text, words) in [
-        ("1,0,l\n0,1,0\n1,1,0\n", "line 1: 'l' is not 0 or 1"),
-        ("1,0,1\n0,2,0\n1,1,0\n", "line 2: '2'"),
-        ("2E+00,0,1\n3E+00,1,0\n", "line 1: '2E+00'"),
-        ("1,0,done\n0,1,done\n", "line 1: 'done'"),
-        ("1,0,1\n0,,0\n1,1,0\n", "line 2: ''"),
-        ("1,0,1\n0,1,0\n1,1\n", "line 3: the matrix has 3 columns"),
-    ] {
-        folder.write("file", text).refuses("count file", 1, words);
-    }
+}
+
+#[test]
+fn another_dialect_is_refused_by_its_name() {
+    refused(&[
+        ("a b\na\na\na\na\na\nb |12\n", "line 7: '|12' is a cost, as in Knuth's DLX5"),
+        ("a[0:2] b\na b\n", "bounds in brackets"),
+        ("a[2] b\na b\n", "bounds in brackets"),
+        ("3 2\na b c\na\nb c\n", "line of sizes"),
+        ("2 3\n1 0 0\n0 1 1\n", "line of sizes"),
+        ("a b\na # one\nb\n", "'#' starts no comment"),
+        ("a\0 \0b\0\n\0", "UTF-16"),
+        ("Title\np cnf 1 1\n1 0\n", "line 1: expected 'p cnf"),
+    ]);
 }

@@ -1,8 +1,10 @@
 //! What a DIMACS file says besides its clauses, and the formats that only look like it.
 
+use klarner::Instance;
 use predicates::prelude::*;
 use predicates::str::contains;
 
+use crate::covers::count_as;
 use crate::support::Folder;
 
 /// Seven models: two on variable 1, and four on variables 1 and 2.
@@ -21,6 +23,9 @@ fn a_projection_is_honoured_wherever_and_however_it_is_written() {
         ("", "%\n0\nc p show 1 0\n", 2),
         ("", "%\n0\nthe end\nc ind 1 2", 4),
         ("c ind set of size 0\n", "", 7),
+        ("c vp 2 1 0\nc projected variables: 2\n", "c p show 1 2 0\n", 4),
+        ("c project 3: sudoku\nc support 24/7\n", "", 7),
+        ("c MUST MULTIPLY BY 2**0\n", "", 7),
         ("c index 1 0\nc w is the width\n", "", 7),
     ] {
         let counted = folder.run_with_input("count -", format!("{before}{FORMULA}{after}"));
@@ -34,12 +39,20 @@ fn a_projection_is_honoured_wherever_and_however_it_is_written() {
 }
 
 #[test]
-fn what_may_be_meant_to_change_a_count_draws_a_note_or_a_refusal() {
+fn what_may_be_meant_to_change_a_count_is_refused() {
     let folder = Folder::new();
-    for line in ["c show 1 0", "c vp 1 0", "c ind 3 variables", "c t pmc", "c MUST MULTIPLY BY 2**3"] {
-        folder.run_with_input("count -", format!("{line}\n{FORMULA}")).stdout("7\n").stderr(contains("note: line 1"));
+    let lists = ["c show 1 0", "c vp 1 0", "c ind 3 variables", "c p show: 1 0", "c p ind 2", "c sampling set: 1, 2"];
+    let texts = lists.iter().chain(&["c t pmc", "c MUST MULTIPLY BY 2**3"]).map(|line| format!("{line}\n{FORMULA}"));
+    for text in texts.chain(["p cnf 3 1 2\n1 2 3 0\n".into()]) {
+        folder.write("file", &text).refuses("count file", 1, "--read-as dimacs");
+        assert!(Instance::from_text(&text).unwrap_err().to_string().starts_with("line 1"), "{text}");
+        assert_eq!(count_as(&text, "dimacs"), 7, "{text}");
     }
-    folder.run_with_input("count -", "p cnf 3 1 2\n1 2 3 0\n").stdout("7\n").stderr(contains("2 shown variables"));
+    for (after, words) in [("c p show 1\nc 2 0", "line 4: 'c 2 0' may list"), ("c p show", "lists nothing")] {
+        folder.write("file", format!("{FORMULA}{after}\n")).refuses("count file", 1, words);
+    }
+    folder.write("no.cnf", "c t pmc\np cnf 1 2\n1 0\n-1 0\n").write("no.lrat", "3 0 1 2 0\n");
+    folder.run("verify proof no.cnf no.lrat").code(0);
     for (after, words) in [
         ("c ind 1,2 0", "'1,2' is not a variable"),
         ("c p show -1 0", "'-1' is not a variable"),
@@ -79,6 +92,7 @@ fn another_format_is_refused_by_its_name() {
         ("p edge 3 1\ne 1 2\n", "graph"),
         ("p xc 2 1\n1 3 0\n2 0\n", "'p xc'"),
         ("< one two >\n[ three ]\none three:a;\n", "angle brackets"),
+        ("< one two > [ three ]\none three\ntwo\n", "angle brackets"),
         ("* #variable= 2 #constraint= 1\n+1 x1 +1 x2 >= 1;\n", "OPB"),
         ("aag 1 1 0 1 0\n2\n3\n", "AIGER"),
         ("(set-logic QF_UF)\n(check-sat)\n", "SMT-LIB"),

@@ -52,25 +52,66 @@ fn a_title_that_holds_no_cell_is_passed_over_with_a_note() {
     {
         read_alike("given", &[(&format!("{title}\n1 2\n3 6\n"), "is taken as a title")]);
     }
-    assert_eq!(cells("given", "row,column\n").unwrap().0, "");
 }
 
 #[test]
-fn a_header_sets_the_order_or_a_note_says_how_the_file_was_read() {
+fn a_file_with_no_cells_must_say_so() {
+    for flag in ["given", "blocked"] {
+        refused(flag, &["", "\n \n", "# to do\n", "row,column\n", ",\n"].map(|text| (text, "write []")));
+        for text in ["[]", "# none\n[ ]\n", "n = 6\ncells = []\n", &drawn(".", ".", |_, row| row.concat())] {
+            assert_eq!(cells(flag, text).unwrap(), (String::new(), String::new()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_header_sets_the_order() {
     read_alike(
         "given",
         &[
-            ("y,x\n1,2\n3,6\n", "'y,x' does not name row, column, so the numbers are read in that order"),
-            ("# x y\n1 2\n3 6\n", "'x y' does not name row, column"),
-            ("file;rank\n1;2\n3;6\n", "does not name row, column"),
+            ("row_index,col_index\n1,2\n3,6\n", ""),
+            ("Given queens\n1 2\n3 6\n", ""),
+            ("# one for each row, with its column\n1 2\n3 6\n", ""),
             ("# col,row\n2,1\n6,3\n", ""),
             ("col,row\n2,1,\n6,3\n", ""),
             ("id,column,row\n(2, 1)\n(6, 3)\n", ""),
             ("Columns Rows\n2 1\n6 3\n", ""),
-            ("row,col,used\n1,2,1\n3,6,0\n", "whatever it has under 'used'"),
+            ("id,row,col,note\n1,1,2,\"a, b (c)\"\n2,3,6,\n", "whatever it has under 'id', 'note'"),
         ],
     );
     refused("given", &[("row,col,row,col\n1,2,3,6\n", "twice"), ("col,row\n2,1\n6,3,1\n", "line 3")]);
+}
+
+#[test]
+fn a_header_that_leaves_the_order_or_the_lines_open_is_refused_until_a_flag_settles_it() {
+    let orders = [
+        "y,x",
+        "X Y",
+        "column y",
+        "Spalte Zeile",
+        "# x y",
+        "file;rank",
+        "a,b",
+        "col_no,row_no",
+        "Queens as (column, row)",
+        "# column first\n",
+    ];
+    for (flag, header) in ["given", "blocked"].into_iter().cartesian_product(orders) {
+        let text = format!("{header}\n1,2\n3,6\n");
+        refused(flag, &[(&text, "does not say which number is the row")]);
+        assert_eq!(cells(&format!("layout cells --{flag}"), &text).unwrap().0, "(1 2) (3 6)");
+    }
+    let used = "row,col,used\n1,2,1\n3,6,0\n";
+    refused(
+        "given",
+        &[
+            (used, "--layout cells"),
+            ("row,col,used\n1,2,0\n3,6\n", "--layout cells"),
+            ("row,col,\n1,2,1\n3,6,0\n", "line 2"),
+            (",row,col\n0,1,2\n1,3\n", "line 3"),
+        ],
+    );
+    read_alike("layout cells --given", &[(used, "whatever it has under 'used'")]);
 }
 
 /// The board of side 6 with `queen` on (1, 2) and (3, 6), and each row as `dress` leaves it.
@@ -94,6 +135,9 @@ fn of_two_kinds_of_mark_only_one_is_a_queen() {
         refused("blocked", &[(&text, "keep one for the blocked cells")]);
     }
     refused("given", &[(&plain("X", "X"), "may mean empty")]);
+    // No queen attacks (2, 4).
+    let free = drawn("Q", ".", |number, row| if number == 2 { "...x..".into() } else { row.concat() });
+    refused("given", &[(&free, "the 'X' on (2, 4) may be an empty cell or a blocked one")]);
 }
 
 #[test]
@@ -113,7 +157,10 @@ fn numbers_and_letters_along_a_grid_are_its_labels() {
             (&format!("7:\n{}", drawn("Q", ".", |_, row| row.concat())), "'7:' is taken as a title"),
         ],
     );
-    refused("given", &[(&labelled.replace("3 |", "4 |"), "line 1")]);
+    refused(
+        "given",
+        &[(&labelled.replace("3 |", "4 |"), "line 1"), (&format!("f e d c b a\n{labelled}"), "backwards")],
+    );
 }
 
 #[test]
@@ -142,10 +189,13 @@ fn a_parameter_file_gives_the_list_that_its_flag_asks_for() {
             ("letting n = 6\nletting blocks = [[1,2],\n[3,6],\n]", ""),
             ("language Essence 1.3\n$ 2 of them\nletting blocks be {(1, 2), (3, 6)}\nletting n be 6\n", ""),
             ("% two\nn = 6;\nblocked = [| 1, 2\n | 3, 6 |];\n", ""),
-            ("n = 6\ninit = [[0, 0]]\nblocks = [[1, 2], [3, 6]]\n", "line 2: 'init' is not read here"),
+            ("numblocks = 2\ninit = []\nblocks = [[1, 2], [3, 6]]\n", ""),
+            ("n = 6\nseed = 7\nblocks = [[1, 2], [3, 6]]\n", "line 2: 'seed' is not read here"),
         ],
     );
     read_alike("base 0 --given", &[("letting n =  6\nletting init =  [[0, 1], [2, 5]]\n", "")]);
+    refused("base 0 --blocked", &[("letting blocks = [[1, 2]]\n", "'blocks' counts from 1")]);
+    read_alike("base 0 --blocked", &[("blocks = [[0, 1], [2, 5]]\n", "")]);
     read_alike("given", &[("queens = [(1, 2), (3, 6)]\n", "")]);
     refused(
         "blocked",
@@ -156,6 +206,11 @@ fn a_parameter_file_gives_the_list_that_its_flag_asks_for() {
             ("blocks = [[1,2]]\nblocks = [[3,6]]\n", "several lists"),
             ("n = 6\nnumdiags = 1\ndiags = [[4, 1]]\n", "excluded diagonals"),
             ("init = [[1, 2]]\n", "belongs with --given"),
+            ("n = 6\ninit = [[0, 0]]\nblocks = [[1, 2], [3, 6]]\n", "line 2: 'init' would be left out"),
+            ("# x, y\nblocks = [[1, 2]]\n", "line 1: '# x, y' does not say"),
+            ("{\"solution\": [[1, 2]], \"blocked\": [[3, 6]]}", "line 1"),
+            ("toroidal = true\nblocks = [[1, 2]]\n", "line 1: 'toroidal' may be a condition"),
+            ("numblocks = 1\nblocks = [[1, 2], [3, 6]]\n", "line 1: 'numblocks'"),
         ],
     );
     refused("given", &[("init = [[1, 2]]\n", "--base 0"), ("blocks = [[1, 2]]\n", "belongs with --blocked")]);

@@ -7,6 +7,7 @@ mod damaged;
 mod formulas;
 mod given;
 mod instances;
+mod matrices;
 mod packed;
 mod plain;
 #[path = "../support/mod.rs"]

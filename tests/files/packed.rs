@@ -44,6 +44,18 @@ fn every_stream_of_a_packed_file_is_read_whatever_its_name() {
 }
 
 #[test]
+fn zstd_may_have_a_long_skippable_frame_and_a_large_window() {
+    let (folder, (_, head, tail)) = (Folder::new(), HALVES[3]);
+    let skippable = [&[0x50, 0x2a, 0x4d, 0x18, 0, 4, 0, 0][..], &[7; 1024]].concat();
+    folder.run_with_input("count -", [&skippable, head, &skippable, tail].concat()).stdout("5\n");
+    folder.write("cut", [head, tail, &skippable[..1000]].concat()).refuses("count cut", 1, "cut short");
+    // A frame with a window of 2^log bytes, and one block that is stored as it is.
+    let frame = |log: u8| [&[0x28, 0xb5, 0x2f, 0xfd, 0, (log - 10) << 3, 4 << 3 | 1, 0, 0][..], b"a\na\n"].concat();
+    folder.run_with_input("count -", [frame(31), frame(31)].concat()).stdout("3\n");
+    folder.write("wide", frame(33)).refuses("count wide", 1, "unpack it with zstd -d");
+}
+
+#[test]
 fn a_packed_file_that_is_cut_or_changed_never_gives_another_answer() {
     let folder = Folder::new();
     for (extension, head, tail) in HALVES {
@@ -103,10 +115,12 @@ fn packing_changes_neither_the_digest_nor_what_the_name_says() {
 #[test]
 fn text_that_starts_as_some_binary_format_does_is_still_text() {
     let folder = Folder::new();
-    for name in ["BZ", "BM", "MZ", "x^", "GIF", "ID3", "%PDF"] {
+    for name in ["BZ", "BZh", "BZh9", "BM", "MZ", "x^", "GIF", "ID3", "%PDF"] {
         folder.run_with_input("count -", format!("{name}\n{name}\n")).stdout("1\n");
     }
     folder.write("book", b"PK\x03\x04\x14\0\0\0").refuses("verify board queens book", 1, "a .zip file");
+    folder.write("array", b"\x93NUMPY\x01\0v\0{}\n").refuses("count array", 1, "a .npy file");
+    folder.write("old", b"]\0\0\x80\0\xff\xff").refuses("count old", 1, "a .lzma file");
 }
 
 #[test]

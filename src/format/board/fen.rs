@@ -7,6 +7,7 @@ use super::layout::{Layout, Point};
 use crate::base::error::{Error, Result};
 use crate::format::text::quote;
 use crate::problem::{Rules, Shape};
+use crate::question::Reading;
 
 /// The placement of the pieces, without a `[FEN "` before it or the side to move after it.
 fn placement(text: &str) -> Option<&str> {
@@ -30,7 +31,7 @@ pub(super) fn points(
     text: &str,
     rules: &Rules,
     hints: Hints,
-    notes: &mut Vec<String>,
+    readings: &mut Vec<Reading>,
 ) -> Result<(Vec<Point>, Option<u32>)> {
     let fault = |what: String| Err(Error::at_line(line, what));
     if rules.shape() != Shape::Board {
@@ -59,6 +60,6 @@ pub(super) fn points(
             return fault(format!("the FEN has {} ranks, but {} is not that wide", ranks.len(), quote(rank)));
         }
     }
-    notes.push(format!("line {line}: read as FEN, with the rank that is written first as row 1"));
+    readings.push(Reading::Fen { line });
     Ok((points, Some(ranks.len() as u32)))
 }

@@ -3,14 +3,26 @@
 use itertools::Itertools;
 
 use super::layout::{Layout, Point};
-use super::table::{Field, Record, words};
+use super::table::{Field, Record};
 use super::{Role, marks};
 use crate::base::error::{Error, Result};
+use crate::format::delimited::words;
+use crate::problem::{Cell, Rules};
+use crate::question::Reading;
+use crate::verify::board::check_partial;
+
+fn letters(text: &str) -> Vec<char> {
+    words(text).flat_map(str::chars).map(|c| c.to_ascii_lowercase()).collect()
+}
 
 /// Whether a line is the `a b c d` under a chess diagram of so many rows.
 pub(super) fn is_column_letters(text: &str, rows: usize) -> bool {
-    (2..=26).contains(&rows)
-        && words(text).flat_map(str::chars).map(|c| c.to_ascii_lowercase()).eq(('a'..='z').take(rows))
+    (2..=26).contains(&rows) && letters(text).into_iter().eq(('a'..='z').take(rows))
+}
+
+/// Whether a line is the `d c b a` of a diagram that is seen from the other side.
+pub(super) fn is_reversed_letters(text: &str, rows: usize) -> bool {
+    is_column_letters(&letters(text).into_iter().rev().collect::<String>(), rows)
 }
 
 /// Whether these are the `side` numbers from 0 or from 1.
@@ -20,7 +32,7 @@ fn count_up(fields: impl Iterator<Item = Field>, side: usize) -> bool {
 }
 
 /// Takes the numbers of the rows and columns off a grid, and sorts the rows by theirs.
-pub(super) fn drop_labels(records: &mut Vec<Record>, notes: &mut Vec<String>) {
+pub(super) fn drop_labels(records: &mut Vec<Record>, readings: &mut Vec<Reading>) {
     let Some(last) = records.len().checked_sub(1) else { return };
     let is_ruler = |at: usize| count_up(records[at].filled(), last);
     let rows = match () {
@@ -48,16 +60,22 @@ pub(super) fn drop_labels(records: &mut Vec<Record>, notes: &mut Vec<String>) {
         records.iter_mut().for_each(|record| record.fields = record.fields[1..=side].to_vec());
     }
     if has_labels && descends {
-        notes.push(format!("line {}: the rows are taken by their numbers, so this is the last", records[0].line));
+        readings.push(Reading::RowsByNumber { line: records[0].line });
         records.reverse();
     }
 }
 
 /// The queens of a square grid. Empty spreadsheet cells count only where a row needs them to be whole.
-pub(super) fn points(records: &[Record], layout: Layout, role: Role, notes: &mut Vec<String>) -> Result<Vec<Point>> {
+pub(super) fn points(
+    records: &[Record],
+    layout: Layout,
+    rules: &Rules,
+    role: Role,
+    readings: &mut Vec<Reading>,
+) -> Result<Vec<Point>> {
     let side = records.len();
-    let queen = if layout == Layout::Drawn { marks::queen(records, role, notes)? } else { None };
-    let mut points = Vec::new();
+    let queen = if layout == Layout::Drawn { marks::queen(records, role, readings)? } else { None };
+    let (mut points, mut others) = (Vec::new(), Vec::new());
     for (row, record) in (1..).zip(records) {
         let fault = |what: String| Err(Error::at_line(record.line, what));
         let fields = if record.fields.len() == side { record.fields.clone() } else { record.filled().collect() };
@@ -67,12 +85,30 @@ pub(super) fn points(records: &[Record], layout: Layout, role: Role, notes: &mut
         for (column, field) in (1..).zip(fields) {
             let layer = match (layout, field) {
                 _ if Some(field) == queen => 0,
-                (_, Field::Dot | Field::Blank) | (Layout::Drawn, Field::Number(0) | Field::Mark(_)) => continue,
+                (_, Field::Dot | Field::Blank) | (Layout::Drawn, Field::Number(0)) => continue,
+                (Layout::Drawn, Field::Mark(mark)) => {
+                    others.push((record.line, mark, Cell::flat(row, column)));
+                    continue;
+                }
                 (Layout::Square, Field::Number(layer)) => layer,
                 _ => return fault(format!("entry {column} does not belong in a {layout} layout")),
             };
             points.push(Point { line: record.line, coordinates: [row, column, layer, 0, 0, 0], placed: 2 });
         }
     }
+    let is_background =
+        points.len() + others.len() == side * side && others.iter().map(|(_, mark, _)| mark).all_equal();
+    if role.is_partial() && !is_background {
+        check_other_marks(&others, &points, rules, side as u32)?;
+    }
     Ok(points)
+}
+
+/// A mark beside the queens may block its cell, which matters unless a queen attacks that cell anyway.
+fn check_other_marks(others: &[(usize, char, Cell)], queens: &[Point], rules: &Rules, n: u32) -> Result<()> {
+    let queens = queens.iter().map(|queen| queen.cell(rules, 1)).collect_vec();
+    let is_free = |cell: Cell| check_partial(rules, n, &[&queens[..], &[cell]].concat()).is_ok();
+    let Some((line, mark, cell)) = others.iter().find(|&&(.., cell)| is_free(cell)) else { return Ok(()) };
+    let advice = "write a dot there, and give blocked cells in a file of their own, with --blocked";
+    Err(Error::at_line(*line, format!("the '{mark}' on {cell} may be an empty cell or a blocked one; {advice}")))
 }

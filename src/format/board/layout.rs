@@ -8,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::names::named_enum;
 use crate::format::text::numbered_lines;
 use crate::problem::{Cell, MAX_DIMENSIONS, Problem, Rules, Shape};
+use crate::question::Reading;
 
 named_enum! {
     /// How a file sets out its queens.
@@ -34,6 +35,11 @@ pub(super) struct Point {
 impl Point {
     pub(super) fn has_zero(&self, rules: &Rules) -> bool {
         self.coordinates[..rules.shape().dimensions()].contains(&0)
+    }
+
+    /// Whether its place in the file gives every coordinate.
+    pub(super) fn is_placed(&self, rules: &Rules) -> bool {
+        usize::from(self.placed) == rules.shape().dimensions()
     }
 
     pub(super) fn cell(&self, rules: &Rules, base: u32) -> Cell {
@@ -140,7 +146,7 @@ pub(super) fn points(
     layout: Layout,
     rules: &Rules,
     hints: Hints,
-    notes: &mut Vec<String>,
+    readings: &mut Vec<Reading>,
 ) -> Result<(Vec<Point>, Option<u32>)> {
     let (shape, dimensions) = (rules.shape(), rules.shape().dimensions());
     match (layout, shape) {
@@ -149,7 +155,7 @@ pub(super) fn points(
             Ok((permutation_points(records)?, None))
         }
         (Layout::Drawn, Shape::Board) | (Layout::Square, Shape::Cube) => {
-            Ok((grid::points(records, layout, hints.role, notes)?, Some(records.len() as u32)))
+            Ok((grid::points(records, layout, rules, hints.role, readings)?, Some(records.len() as u32)))
         }
         _ => Err(Error::at_line(
             records.first().map_or(1, |record| record.line),

@@ -3,8 +3,10 @@
 use itertools::Itertools;
 
 use super::Role;
-use super::table::{Field, Record, words};
+use super::table::{Field, Record};
 use crate::base::error::{Error, Result};
+use crate::format::delimited::words;
+use crate::question::Reading;
 
 /// These stand for nothing but a queen.
 const QUEENS: &str = "Qq♛♕";
@@ -30,7 +32,7 @@ pub(super) fn is_drawn_with_hashes(text: &str) -> bool {
 }
 
 /// The one field that stands for a queen in this grid; `None` if the grid is empty.
-pub(super) fn queen(records: &[Record], role: Role, notes: &mut Vec<String>) -> Result<Option<Field>> {
+pub(super) fn queen(records: &[Record], role: Role, readings: &mut Vec<Reading>) -> Result<Option<Field>> {
     let fields = || records.iter().flat_map(|record| record.fields.iter().map(|&field| (record.line, field)));
     let letter = |field: Field| match field {
         Field::Mark(mark) => Some(mark),
@@ -54,9 +56,7 @@ pub(super) fn queen(records: &[Record], role: Role, notes: &mut Vec<String>) -> 
         }
         ([(_, only, _)], _) => Ok(Some(*only)),
         (_, [(line, queen, mark)]) if role != Role::Blocked && !kinds.iter().any(|&(.., letter)| letter == '1') => {
-            notes.push(format!(
-                "line {line}: the marks are {listed}; only '{mark}' is read as a queen, and no cell as blocked"
-            ));
+            readings.push(Reading::OtherMarks { line: *line, marks: listed, queen: *mark });
             Ok(Some(*queen))
         }
         ([_, (line, ..), ..], _) => Err(Error::at_line(

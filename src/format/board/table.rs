@@ -1,12 +1,11 @@
 //! Cuts a board file into records of numbers and marks, whatever its separators and brackets.
 
-use super::marks;
+use super::{Role, marks};
 use crate::base::error::{Error, Result};
-use crate::format::text::quote;
+use crate::format::delimited::{self, DELIMITERS, is_padding, words};
+use crate::format::nested;
+use crate::format::text::{Line, quote};
 
-const OPENING: [char; 3] = ['(', '[', '{'];
-const CLOSING: [char; 3] = [')', ']', '}'];
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
 /// What spreadsheets and data frames write where a number is missing.
 const MISSING_NUMBERS: [&str; 12] =
     ["nan", "na", "n/a", "null", "none", "inf", "#n/a", "#div/0!", "#ref!", "#value!", "#name?", "#num!"];
@@ -33,18 +32,6 @@ impl Record {
     pub(super) fn filled(&self) -> impl DoubleEndedIterator<Item = Field> + '_ {
         self.fields.iter().copied().filter(|&field| field != Field::Blank)
     }
-}
-
-/// A line of a file, with its number.
-pub(super) type Line<'a> = (usize, &'a str);
-
-pub(super) fn is_padding(c: char) -> bool {
-    c.is_whitespace() || "|\"'“”".contains(c)
-}
-
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    let is_break = |c| is_padding(c) || DELIMITERS.contains(&c) || OPENING.contains(&c) || CLOSING.contains(&c);
-    text.split(is_break).filter(|word| !word.is_empty())
 }
 
 /// A whole number, with the `.0` that data frames add, or as NumPy's `4.000e+00` if that shows all its digits.
@@ -92,9 +79,8 @@ pub(super) fn is_decoration(text: &str) -> bool {
 
 /// The cells of a spreadsheet row. A line with tabs and spaces was typed, and has no empty cells.
 pub(super) fn spreadsheet_cells(text: &str) -> Vec<&str> {
-    let delimiter = DELIMITERS.into_iter().find(|&delimiter| text.contains(delimiter));
-    match delimiter.filter(|&delimiter| delimiter != '\t' || !text.contains(' ')) {
-        Some(delimiter) => text.split(delimiter).collect(),
+    match delimited::delimiter(text).filter(|&delimiter| delimiter != '\t' || !text.contains(' ')) {
+        Some(delimiter) => delimited::cells(text, delimiter).collect(),
         None => vec![text],
     }
 }
@@ -112,38 +98,31 @@ fn line_record(line: usize, text: &str, ignored: &[bool]) -> Result<Record> {
 }
 
 /// One record for each innermost pair of brackets, which may span lines.
-fn bracketed_records(lines: &[Line]) -> Result<Vec<Record>> {
-    let (mut records, mut depth, mut innermost) = (Vec::new(), 0usize, None::<Record>);
-    for &(line, text) in lines {
-        let stray = || Error::at_line(line, "the brackets do not match, or leave some numbers outside");
-        for piece in text.split_inclusive(|c| OPENING.contains(&c) || CLOSING.contains(&c)) {
-            match &mut innermost {
-                Some(record) => push_fields(line, piece, &mut record.fields)?,
-                None if words(piece).next().is_some() => return Err(stray()),
-                None => {}
-            }
-            if piece.ends_with(OPENING) {
-                depth += 1;
-                if innermost.replace(Record { line, fields: Vec::new() }).is_some_and(|outer| !outer.fields.is_empty())
-                {
-                    return Err(stray());
-                }
-            } else if piece.ends_with(CLOSING) {
-                depth = depth.checked_sub(1).ok_or_else(stray)?;
-                records.extend(innermost.take().filter(|record| !record.fields.is_empty()));
-            }
-        }
+fn bracketed_records(lines: &[Line], role: Role) -> Result<Vec<Record>> {
+    let mut lists = nested::lists(lines)?;
+    lists.retain(|list| !list.pieces.is_empty());
+    // Only blocked cells can be gathered from several boards.
+    if let Some(list) = nested::second_table(&lists).filter(|_| role != Role::Blocked) {
+        return Err(Error::at_line(list.line, "a second board starts here; keep one list of queens"));
     }
-    match lines.last().filter(|_| depth > 0) {
-        Some(&(line, _)) => Err(Error::at_line(line, "a bracket is still open; was the file cut short?")),
-        None => Ok(records),
-    }
+    let record = |list: &nested::List| {
+        let mut fields = Vec::new();
+        list.pieces.iter().try_for_each(|&(line, piece)| push_fields(line, piece, &mut fields))?;
+        Ok(Record { line: list.line, fields })
+    };
+    lists.iter().map(record).collect()
 }
 
 /// The records of the lines below the titles. The cells under a `true` in `ignored` may hold anything.
-pub(super) fn records(data: &[Line], ignored: &[bool]) -> Result<Vec<Record>> {
-    match data.iter().any(|(_, content)| content.contains(OPENING) || content.contains(CLOSING)) {
-        true => bracketed_records(data),
+pub(super) fn records(data: &[Line], ignored: &[bool], role: Role) -> Result<Vec<Record>> {
+    let is_read = |(place, _): &(usize, &str)| ignored.get(*place) != Some(&true);
+    let has_bracket = |&(_, content): &Line| {
+        let cells = || spreadsheet_cells(content).into_iter().enumerate().filter(is_read);
+        let starts_list = content.trim_start().starts_with(nested::is_bracket);
+        starts_list || content.contains(nested::is_bracket) && cells().any(|(_, it)| it.contains(nested::is_bracket))
+    };
+    match data.iter().any(has_bracket) {
+        true => bracketed_records(data, role),
         false => data.iter().map(|&(line, content)| line_record(line, content, ignored)).collect(),
     }
 }

@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::table::{Line, is_missing_number, is_padding, number, spreadsheet_cells, words};
+use super::table::{is_missing_number, number, spreadsheet_cells};
 use super::{Hints, Layout, marks};
 use crate::base::error::{Error, Result};
-use crate::format::text::quote;
+use crate::format::delimited::{is_padding, words};
+use crate::format::text::{self, Line, quote};
+use crate::question::Reading;
 
 fn pattern(alternatives: &[&str]) -> Regex {
-    Regex::new(&format!("(?i){}", alternatives.join("|"))).expect("a valid pattern")
+    text::pattern(&alternatives.join("|"))
 }
 
 /// Dates, times, versions, sizes and ranks: several numbers that cannot be a cell.
@@ -32,6 +34,23 @@ static EXPLAINED: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// Two numbers in a row, or a square as chess players write it.
 static CELL: LazyLock<Regex> = LazyLock::new(|| pattern(&[r"\d[^a-z\d]+\d", r"\bq?[a-h][1-8]\b"]));
+static SIZE: LazyLock<Regex> = LazyLock::new(|| pattern(&[r"\bn\s*=\s*(\d+)"]));
+static FROM_ZERO: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&[r"\b(0|zero)[- ]?(based|indexed|origin)", r"\b(from|starts? at|starting at|base\s*[=:]?)\s*(0|zero)\b"])
+});
+/// The first line that `solve` or `maximize` prints.
+static HEADLINE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&[r"\d.*: (sat|\d+ \w+, (optimal|and at most \d+)) \([a-z].*\)"]));
+
+/// Whether this is klarner's own line above a board. The cells that it names are not part of the board.
+pub(super) fn is_headline(text: &str) -> bool {
+    text.contains(": ") && HEADLINE.is_match(text)
+}
+
+/// The first line that says that the file counts from 0.
+pub(super) fn claim_of_zero(text: &str) -> Option<Line<'_>> {
+    text::numbered_lines(text).find(|(_, content)| content.contains(char::is_alphabetic) && FROM_ZERO.is_match(content))
+}
 
 /// Words and no data. A mistyped queen, such as `l 2` or `4 2 first`, must never pass for a title.
 pub(super) fn is_title(text: &str) -> bool {
@@ -66,8 +85,8 @@ fn loose_numbers(title: &str, n: Option<u32>) -> usize {
     if CELL.is_match(&title) { loose.max(2) } else { loose }
 }
 
-/// Refuses a title that may hold data, and notes any other that has a number.
-pub(super) fn check(titles: &[Line], hints: Hints, layout: Layout, notes: &mut Vec<String>) -> Result<()> {
+/// Refuses a title that may hold data or gives another n, and notes any other that has a number.
+pub(super) fn check(titles: &[Line], hints: Hints, layout: Layout, readings: &mut Vec<Reading>) -> Result<()> {
     let has_digit = |(_, title): &&Line| title.contains(|c: char| c.is_ascii_digit());
     for &(line, title) in titles.iter().filter(has_digit) {
         let may_hold_data = match layout {
@@ -82,9 +101,14 @@ pub(super) fn check(titles: &[Line], hints: Hints, layout: Layout, notes: &mut V
             let advice = "remove the words, or put a # before a title";
             return Err(Error::at_line(line, format!("{} may be a title or hold a cell; {advice}", quote(title))));
         }
-        if !title.contains(": sat") {
-            notes.push(format!("line {line}: {} is taken as a title", quote(title)));
+        let size = SIZE.captures(title).and_then(|found| found[1].parse::<u32>().ok());
+        if let Some((size, n)) = size.zip(hints.n).filter(|(size, n)| size != n) {
+            return Err(Error::at_line(
+                line,
+                format!("the file is for n = {size}, but n is {n}; change n, or remove the title"),
+            ));
         }
+        readings.push(Reading::Title { line, text: quote(title) });
     }
     Ok(())
 }

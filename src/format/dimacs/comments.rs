@@ -5,9 +5,26 @@ use itertools::Itertools;
 use crate::base::error::{Error, Result};
 use crate::format::text::quote;
 use crate::model::Cnf;
+use crate::question::Reading;
 
 /// Other names that tools give to a projection. None is common enough to be obeyed.
-const LIKE_PROJECTION: [&str; 7] = ["show", "pshow", "vp", "pv", "proj", "projection", "independent"];
+const LIKE_PROJECTION: [&str; 13] = [
+    "ind",
+    "show",
+    "shown",
+    "pshow",
+    "vp",
+    "pv",
+    "proj",
+    "project",
+    "projected",
+    "projection",
+    "independent",
+    "sampling",
+    "support",
+];
+/// What may stand between such a name and its list.
+const FILLERS: [&str; 7] = ["set", "support", "var", "vars", "variables", "on", "onto"];
 
 #[derive(Default)]
 pub(super) struct Comments {
@@ -17,8 +34,28 @@ pub(super) struct Comments {
     weights: Option<usize>,
     /// The first line that says that the count is projected.
     announced: Option<usize>,
-    /// The first comment that may be meant to change the count, and does not.
-    passed_over: Option<(usize, String)>,
+    /// The first comment that only looks like a projection.
+    lookalike: Option<(usize, String)>,
+    /// The variables of all such comments.
+    lookalike_variables: Vec<u32>,
+    /// The first comment that gives the count a factor other than 1.
+    factor: Option<(usize, String)>,
+    /// The last line whose list of shown variables lacks its 0.
+    open_list: Option<usize>,
+}
+
+/// The numbers of a comment that looks like a projection.
+fn lookalike_list(comment: &str) -> Option<Vec<u32>> {
+    let words =
+        comment.split([' ', ':', '=', ',', '_', '[', ']', '{', '}']).filter(|word| !word.is_empty()).collect_vec();
+    let (name, rest) = words.strip_prefix(&["p"]).unwrap_or(&words).split_first()?;
+    let list = &rest[rest.iter().take_while(|word| FILLERS.contains(word)).count()..];
+    let are_whole = list.iter().all(|word| is_whole(word));
+    // `c project 3: sudoku` is prose, and `c projected variables: 3` says how many there are.
+    let is_list = starts_with_number(list)
+        && (*name == "ind" || list.contains(&"0") || are_whole && (list.len() > 1 || list.len() == rest.len()));
+    let variables = list.iter().map(|word| word.parse().unwrap_or(u32::MAX)).filter(|&variable| variable != 0);
+    (LIKE_PROJECTION.contains(name) && is_list).then(|| variables.collect())
 }
 
 fn is_whole(word: &str) -> bool {
@@ -35,6 +72,7 @@ impl Comments {
         let text = words.collect_vec().join(" ");
         let lower = text[1..].to_ascii_lowercase();
         match lower.split_whitespace().collect_vec()[..] {
+            ["p", "show"] => return Err(Error::at_line(line, "'c p show' lists nothing; end its list with 0")),
             ["p", "show", ref list @ ..] => self.show(line, list)?,
             // Prose may start with "ind" too, as in `c ind set of size 0`.
             ["ind", ref list @ ..]
@@ -47,16 +85,25 @@ impl Comments {
                 self.weights.get_or_insert(line);
             }
             ["t", "pmc"] => _ = self.announced.get_or_insert(line),
-            ["must", "multiply", ..] => _ = self.passed_over.get_or_insert((line, text)),
-            [name, ref list @ ..] if starts_with_number(list) => {
-                let name = name.trim_end_matches(':');
-                if name == "ind" || LIKE_PROJECTION.contains(&name) {
-                    self.passed_over.get_or_insert((line, text));
+            ["must", "multiply", "by", "1" | "2**0" | "2^0"] | ["must", "multiply", "by", "1", "0"] => {}
+            ["must", "multiply", ..] => _ = self.factor.get_or_insert((line, text)),
+            ref list
+                if self.open_list == Some(line - 1) && !list.is_empty() && list.iter().all(|word| is_whole(word)) =>
+            {
+                self.suspect(line, text, [u32::MAX])
+            }
+            _ => {
+                if let Some(variables) = lookalike_list(&lower) {
+                    self.suspect(line, text, variables);
                 }
             }
-            _ => {}
         }
         Ok(())
+    }
+
+    fn suspect(&mut self, line: usize, text: String, variables: impl IntoIterator<Item = u32>) {
+        self.lookalike.get_or_insert((line, text));
+        self.lookalike_variables.extend(variables);
     }
 
     /// Takes a line such as Cachet's `w 1 0.25`, and says whether it was one.
@@ -82,28 +129,31 @@ impl Comments {
                 Err(_) => return Err(Error::at_line(line, format!("{} is not a variable", quote(word)))),
             }
         }
+        self.open_list = (!after_zero).then_some(line);
         Ok(())
     }
 
-    pub(super) fn apply(self, cnf: &mut Cnf, notes: &mut Vec<String>) -> Result<()> {
+    pub(super) fn apply(&mut self, cnf: &mut Cnf) -> Result<Vec<Reading>> {
         if let Some((line, variable)) = self.shown.iter().flatten().find(|(_, variable)| *variable > cnf.variables) {
             let fault = format!("shown variable {variable} is not among the {} declared", cnf.variables);
             return Err(Error::at_line(*line, fault));
         }
         let variables = |shown: Vec<(usize, u32)>| shown.into_iter().map(|(_, variable)| variable);
-        cnf.shown = self.shown.map(|shown| variables(shown).sorted_unstable().dedup().collect());
+        cnf.shown = self.shown.take().map(|shown| variables(shown).sorted_unstable().dedup().collect());
         cnf.weighted = self.weights.is_some();
-        notes
-            .extend(self.weights.map(|line| format!("line {line}: the file has weights, which klarner does not read")));
-        notes.extend(self.announced.filter(|_| cnf.shown.is_none()).map(|line| {
-            format!("line {line}: a projected count is announced, but no 'c p show' follows, so all variables count")
-        }));
-        notes.extend(self.passed_over.map(|(line, text)| {
-            format!(
-                "line {line}: {} is taken as a comment; only 'c p show' and 'c ind' lists change a count",
-                quote(text)
-            )
-        }));
-        Ok(())
+        Ok(self.weights.map(|line| Reading::Weights { line }).into_iter().collect())
+    }
+
+    /// A line that may ask for another count than that of `cnf`, with the edit that settles it.
+    pub(super) fn doubt(&self, cnf: &Cnf) -> Option<(usize, String)> {
+        let agrees = || self.lookalike_variables.iter().copied().sorted_unstable().dedup().eq(cnf.shown_variables());
+        if let Some((line, text)) = self.lookalike.as_ref().filter(|_| !agrees()) {
+            Some((*line, format!("{} may list shown variables; start it with 'c p show' if it does", quote(text))))
+        } else if let Some((line, text)) = &self.factor {
+            Some((*line, format!("{} scales the count, which klarner does not do; remove it", quote(text))))
+        } else {
+            let doubt = "a projected count is announced, but no variables are shown; add a 'c p show' line";
+            self.announced.filter(|_| cnf.shown.is_none()).map(|line| (line, doubt.into()))
+        }
     }
 }

@@ -8,9 +8,10 @@ use itertools::Itertools;
 
 use self::comments::Comments;
 use super::foreign;
-use super::text::{numbered_lines, quote};
+use super::text::{Trust, numbered_lines, quote};
 use crate::base::error::{Error, Result};
 use crate::model::Cnf;
+use crate::question::Reading;
 
 /// The most variables that a file may declare.
 pub(crate) const MAX_VARIABLES: u64 = 50_000_000;
@@ -64,8 +65,8 @@ fn header(line: usize, text: &str) -> Result<Header> {
     Ok(Header { line, variables: variables as u32, clauses, shown })
 }
 
-/// Reads a formula, and adds to `notes` whatever in the file it does not honour.
-pub(crate) fn read(text: &str, notes: &mut Vec<String>) -> Result<Cnf> {
+/// Unless the format is stated, a file that seems to ask for another count than klarner would give is refused.
+pub(crate) fn read(text: &str, trust: Trust) -> Result<(Cnf, Vec<Reading>)> {
     let (mut cnf, mut comments, mut declared) = (Cnf::default(), Comments::default(), None);
     let (mut clause, mut last_line, mut has_ended) = (Vec::new(), 1, false);
     for (line, content) in numbered_lines(text) {
@@ -110,12 +111,17 @@ pub(crate) fn read(text: &str, notes: &mut Vec<String>) -> Result<Cnf> {
         let found = cnf.clauses.len();
         return Err(Error::at_line(line, format!("the header declares {clauses} clauses, but the file has {found}")));
     }
-    comments.apply(&mut cnf, notes)?;
+    let readings = comments.apply(&mut cnf)?;
     let counted = cnf.shown.as_ref().map_or(cnf.variables as usize, Vec::len);
-    if let Some(shown) = shown.filter(|&shown| shown != counted as u128) {
-        notes.push(format!("line {line}: the header declares {shown} shown variables, but the file shows {counted}"));
+    let miscounted = shown.filter(|&shown| shown != counted as u128).map(|shown| {
+        (line, format!("the header declares {shown} shown variables, but the file shows {counted}; mend one of them"))
+    });
+    match miscounted.or_else(|| comments.doubt(&cnf)).filter(|_| trust == Trust::Guessed) {
+        Some((line, doubt)) => {
+            Err(Error::at_line(line, format!("{doubt}, or pass --read-as dimacs to ignore this line")))
+        }
+        None => Ok((cnf, readings)),
     }
-    Ok(cnf)
 }
 
 fn literal(line: usize, word: &str, variables: u32) -> Result<i32> {

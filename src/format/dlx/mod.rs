@@ -1,13 +1,15 @@
 //! The text that Knuth's DLX programs read: a line of items, then one option on each line.
 
+mod doubts;
 mod read;
 
 use std::io::{self, Write};
 
 use bstr::BString;
 use itertools::Itertools;
-pub(super) use read::{add_option, is_comment, read, remarks};
+pub(super) use read::{add_option, is_comment, read, readings};
 
+use super::matrix;
 use crate::base::error::{Error, Result};
 use crate::model::{Bounds, Entry, Model};
 
@@ -26,15 +28,26 @@ pub(crate) fn write_option(model: &Model, option: &[Entry], out: &mut dyn Write)
     writeln!(out)
 }
 
-/// Writes within the limits of Knuth's programs, renaming items and colours if theirs are too long.
+/// Whether text with these items and no comment could be taken for a formula or a matrix.
+fn may_pass_for_another_format(names: &[String]) -> bool {
+    let [first, rest @ ..] = names else { return false };
+    let is_row = rest.iter().all(|name| matrix::is_entries(name)) && (!rest.is_empty() || matrix::is_entries(first));
+    let is_list = first.contains(['[', '{', '(']) || names.iter().any(|name| name.contains([',', ';']));
+    is_row || is_list || rest.first().is_some_and(|name| name == "cnf") || rest.last().is_some_and(|name| name == "0")
+}
+
+/// Writes text that reads back with no flag. Items and colours are renamed if Knuth's programs take none so long.
 pub(crate) fn write(model: &Model, comments: &[String], out: &mut dyn Write) -> Result<()> {
     if model.options.iter().any(|option| option.windows(2).any(|pair| pair[0] == pair[1])) {
         return Err(Error::unsupported("DLX text cannot say that an option counts more than once; write a CNF"));
     } else if model.bounds.iter().any(|bounds| bounds.most == 0) {
         return Err(Error::unsupported("DLX text has no multiplicity of 0; write a CNF"));
+    } else if model.primary == 0 {
+        return Err(Error::unsupported("DLX text needs a primary item; write a CNF"));
     }
     let fits = |name: &BString, longest: usize| name.len() <= longest && name.is_ascii();
-    let names: Vec<String> = match model.items.iter().all(|name| fits(name, LONGEST_NAME)) {
+    let is_plain = |name: &BString| fits(name, LONGEST_NAME) && !is_comment(name);
+    let names: Vec<String> = match model.items.iter().all(is_plain) && doubts::of_names(model).is_none() {
         true => model.items.iter().map(BString::to_string).collect(),
         false => (1..=model.items.len()).map(|item| format!("{item:x}")).collect(),
     };
@@ -67,6 +80,9 @@ pub(crate) fn write(model: &Model, comments: &[String], out: &mut dyn Write) -> 
 
     for comment in comments {
         writeln!(out, "| {comment}")?;
+    }
+    if comments.is_empty() && (model.options.len() == 0 || may_pass_for_another_format(&names)) {
+        writeln!(out, "| DLX")?;
     }
     let (primary, secondary) = names.split_at(model.primary);
     let declared = |(item, name): (usize, &String)| match model.bounds_of(item) {

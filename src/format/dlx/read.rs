@@ -5,12 +5,36 @@ use std::collections::HashMap;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::doubts;
 use crate::base::error::{Error, Result};
-use crate::format::text::quote;
+use crate::format::text::{Trust, quote};
 use crate::model::{Bounds, Entry, Model};
+use crate::question::Reading;
 
 /// The most names that a note lists.
 const LISTED: usize = 8;
+
+/// Where a line falls into words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spelling {
+    /// At any white space, such as the no-break spaces of pasted text. `//` starts a comment.
+    Typed,
+    /// At ASCII white space alone. `//` may start a name.
+    Knuth,
+}
+
+impl Spelling {
+    fn words(self, line: &[u8]) -> impl Iterator<Item = &[u8]> {
+        let is_typed = self == Self::Typed;
+        let words = line.fields_with(move |c| c.is_whitespace() && (is_typed || c.is_ascii()));
+        words.take_while(move |word| !(is_typed && word.starts_with(b"//")))
+    }
+
+    /// Whether the spellings may cut this line differently.
+    fn matters(line: &[u8]) -> bool {
+        line.contains_str("//") || (!line.is_ascii() && line.chars().any(|c| c.is_whitespace() && !c.is_ascii()))
+    }
+}
 
 #[derive(Default)]
 struct Reader<'a> {
@@ -23,9 +47,9 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn declare_items(&mut self, text: &'a [u8]) -> std::result::Result<(), String> {
+    fn declare_items(&mut self, words: impl Iterator<Item = &'a [u8]>) -> std::result::Result<(), String> {
         let mut primary = None;
-        for word in words(text) {
+        for word in words {
             // Knuth's programs need no space after the bar.
             let name = word.strip_prefix(b"|").unwrap_or(word);
             if name.len() < word.len() && primary.replace(self.items.len()).is_some() {
@@ -46,7 +70,9 @@ impl<'a> Reader<'a> {
                 None => (Bounds::ONCE, name),
             };
             self.model.bounds.extend(primary.is_none().then_some(bounds));
-            if name.find_byteset("|:").is_some() {
+            if name.contains(&b':') && before_bounds(name).is_some() {
+                return Err(bounds_in_brackets(name));
+            } else if name.find_byteset("|:").is_some() {
                 return Err(format!("the item {} holds '|' or ':'; the bar needs a space before it", quote(name)));
             } else if self.items.insert(name, self.items.len() as u32).is_some() {
                 return Err(format!("the item {} is declared twice", quote(name)));
@@ -61,11 +87,23 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Why an option cannot hold this word.
+    fn unknown(&self, word: &[u8]) -> String {
+        if matches!(word, [b'|', b'0'..=b'9', ..]) {
+            format!("{} is a cost, as in Knuth's DLX5, and klarner reads no costs", quote(word))
+        } else if let Some(name) = self.model.items.iter().find(|name| before_bounds(name) == Some(word)) {
+            bounds_in_brackets(name)
+        } else if word.starts_with(b"#") {
+            format!("{} is no item, and '#' starts no comment in DLX text; write // instead", quote(word))
+        } else {
+            format!("{} is not on the line of items, which is line {}", quote(word), self.items_line)
+        }
+    }
+
     fn entry(&mut self, line: usize, word: &'a [u8]) -> std::result::Result<Entry, String> {
         let colon = word.iter().position(|&byte| byte == b':');
         let (name, colour) = colon.map_or((word, None), |colon| (&word[..colon], Some(&word[colon + 1..])));
-        let unknown = || format!("{} is not on the line of items, which is line {}", quote(name), self.items_line);
-        let item = *self.items.get(name).ok_or_else(unknown)?;
+        let item = *self.items.get(name).ok_or_else(|| self.unknown(name))?;
         if std::mem::replace(&mut self.last_use[item as usize], line) == line {
             return Err(format!("the option holds the item {} twice", quote(name)));
         }
@@ -82,6 +120,16 @@ impl<'a> Reader<'a> {
             }
         }
     }
+}
+
+/// The `a` of `a[1:2]`.
+fn before_bounds(name: &[u8]) -> Option<&[u8]> {
+    let (bare, bounds) = name.strip_suffix(b"]")?.rsplit_once_str("[")?;
+    is_multiplicity(bounds).then_some(bare)
+}
+
+fn bounds_in_brackets(name: &[u8]) -> String {
+    format!("{} is of a dialect with bounds in brackets (MCC); write a[1:2] as 1:2|a", quote(name))
 }
 
 /// Whether what stands before a bar is meant as a multiplicity, and not as a name that lacks its space.
@@ -103,11 +151,6 @@ fn multiplicity(text: &[u8]) -> std::result::Result<Bounds, &'static str> {
     }
 }
 
-/// The words of a line, up to a `//`.
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.fields_with(char::is_whitespace).take_while(|word| !word.starts_with(b"//"))
-}
-
 pub(crate) fn is_comment(line: &[u8]) -> bool {
     line.starts_with(b"|") || line.starts_with(b"//")
 }
@@ -122,38 +165,72 @@ pub(crate) fn add_option(model: &mut Model, option: Vec<Entry>, line: usize, dro
     }
 }
 
-/// Notes on the lines that were dropped, and on items that leave no solution: a misread file tends to have both.
-pub(crate) fn remarks(model: &Model, dropped: &[usize]) -> impl Iterator<Item = String> + use<> {
-    let dropped = dropped.first().map(|line| match dropped.len() - 1 {
-        0 => format!("line {line}: the option has no primary item, so it is dropped"),
-        more => format!("line {line}: this option and {more} more have no primary item, so they are dropped"),
-    });
-    let mut is_used = vec![false; model.items.len()];
-    model.options.values().iter().for_each(|entry| is_used[entry.item as usize] = true);
-    let unused = (0..model.primary).filter(|&item| !is_used[item] && model.bounds_of(item).least > 0).collect_vec();
-    let names = unused.iter().take(LISTED).map(|&item| quote(&model.items[item])).join(", ");
-    let unused = match unused.len() {
-        0 => None,
-        1 => Some(format!("the primary item {names} is in no option, so there is no solution")),
-        2..=LISTED => Some(format!("the primary items {names} are in no option, so there is no solution")),
-        all => Some(format!("{all} primary items are in no option, so there is no solution: {names}, ...")),
-    };
-    dropped.into_iter().chain(unused)
+/// The options that were dropped, and the items that leave no solution.
+pub(crate) fn readings(model: &Model, dropped: &[usize]) -> impl Iterator<Item = Reading> + use<> {
+    let dropped = dropped.first().map(|&line| Reading::DroppedOptions { line, count: dropped.len() });
+    let unused = doubts::unused_items(model);
+    let first_names = unused.iter().take(LISTED).map(|&item| quote(&model.items[item])).collect();
+    dropped.into_iter().chain((!unused.is_empty()).then_some(Reading::UnusedItems { first_names, count: unused.len() }))
 }
 
-pub(crate) fn read(text: &[u8], notes: &mut Vec<String>) -> Result<Model> {
-    let is_data = |(_, content): &(usize, &[u8])| words(content).next().is_some_and(|first| !is_comment(first));
+/// The text in one spelling.
+struct Spelt {
+    model: Model,
+    items_line: usize,
+    /// The lines of the options that have no primary item.
+    dropped: Vec<usize>,
+}
+
+fn spelt(text: &[u8], spelling: Spelling) -> Result<Spelt> {
+    let is_data = |(_, content): &(usize, &[u8])| spelling.words(content).next().is_some_and(|first| first[0] != b'|');
     let mut lines = (1..).zip(text.lines()).filter(is_data);
     let no_items = || Error::at_line(text.lines().count().max(1), "the file ends before its line of items");
     let (items_line, items) = lines.next().ok_or_else(no_items)?;
+    if items.contains(&0) {
+        return Err(Error::at_line(items_line, "this is binary data, or UTF-16 without its mark; save it as UTF-8"));
+    }
     let mut reader = Reader { items_line, ..Reader::default() };
-    reader.declare_items(items).map_err(|fault| Error::at_line(items_line, fault))?;
+    reader.declare_items(spelling.words(items)).map_err(|fault| Error::at_line(items_line, fault))?;
 
     let mut dropped = Vec::new();
     for (line, content) in lines {
-        let option = words(content).map(|word| reader.entry(line, word)).try_collect();
+        let option = spelling.words(content).map(|word| reader.entry(line, word)).try_collect();
         add_option(&mut reader.model, option.map_err(|fault| Error::at_line(line, fault))?, line, &mut dropped);
     }
-    notes.extend(remarks(&reader.model, &dropped));
-    Ok(reader.model)
+    Ok(Spelt { model: reader.model, items_line, dropped })
+}
+
+/// The text as Knuth's programs read it, if that may differ from the typed spelling, and makes sense.
+fn as_knuth(text: &[u8]) -> Option<Spelt> {
+    let knuth = Spelling::matters(text).then(|| spelt(text, Spelling::Knuth).ok())??;
+    // A `//` that no option holds starts a comment.
+    let slashes = knuth.model.items.iter().position(|name| name.starts_with(b"//"));
+    slashes.is_none_or(|item| doubts::used_items(&knuth.model)[item]).then_some(knuth)
+}
+
+/// Whether cutting these names at their spaces would just give items that always go together.
+fn only_joins_items(knuth: &Model) -> bool {
+    let is_kept = |name: &[u8]| Spelling::Typed.words(name).next().is_some() && !name.contains_str("//");
+    !knuth.has_colours() && !knuth.has_multiplicities() && knuth.items.iter().all(|name| is_kept(name))
+}
+
+pub(crate) fn read(text: &[u8], trust: Trust) -> Result<(Model, Vec<Reading>)> {
+    let Spelt { model, items_line, dropped } = match (spelt(text, Spelling::Typed), as_knuth(text)) {
+        (Ok(typed), Some(knuth))
+            if trust == Trust::Guessed && typed.model != knuth.model && !only_joins_items(&knuth.model) =>
+        {
+            let is_cause = |(_, content): &(usize, &[u8])| Spelling::matters(content) && !content.starts_with(b"|");
+            let line = (1..).zip(text.lines()).find(is_cause).map_or(typed.items_line, |(line, _)| line);
+            let doubt = "a // or a space outside ASCII may be part of a name, as Knuth's programs take it; \
+                         remove it, or pass --read-as dlx if it is";
+            return Err(Error::at_line(line, doubt));
+        }
+        (_, Some(knuth)) => knuth,
+        (typed, None) => typed?,
+    };
+    if let Some(doubt) = doubts::of_names(&model).filter(|_| trust == Trust::Guessed) {
+        return Err(Error::at_line(items_line, format!("{doubt}, or pass --read-as dlx if it is an item")));
+    }
+    let readings = readings(&model, &dropped).collect();
+    Ok((model, readings))
 }

@@ -49,6 +49,18 @@ fn named<T: FromStr<Err = Error>>(word: &Spanned<String>) -> Read<T> {
     word.get_ref().trim().parse().or_else(|error| refuse(word, error))
 }
 
+/// What a line has from a page or a chat, which TOML's own message would not name.
+fn pasted(line: &str) -> &'static str {
+    match () {
+        _ if line.starts_with("```") => "; remove the Markdown fence",
+        _ if line.contains(['“', '”', '‘', '’']) => "; write straight quotes for the curly ones",
+        _ if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
+            "; write a plain space for the no-break one"
+        }
+        _ => "",
+    }
+}
+
 fn steps(listed: &Steps, dimensions: usize) -> Read<Vec<Step>> {
     let step = |(number, step): (usize, &Spanned<Vec<i64>>)| match &step.get_ref()[..] {
         _ if number >= MOST_STEPS => refuse(step, format!("the list is past the limit of {MOST_STEPS} steps")),
@@ -89,7 +101,10 @@ impl File {
 
     fn variant(text: &str, default_name: &str) -> Read<Variant> {
         let fault = |error: toml::de::Error| {
-            Fault(error.span().unwrap_or_default(), error.message().trim().replace("field `", "key `"))
+            let span = error.span().unwrap_or_default();
+            let start = text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+            let pasted = pasted(text[start..].lines().next().unwrap_or_default());
+            Fault(span, error.message().trim().replace("field `", "key `") + pasted)
         };
         let file: Self = toml::from_str(text).map_err(fault)?;
         if let Some(format) = file.format.as_ref().filter(|format| *format.get_ref() != FORMAT) {
@@ -161,5 +176,20 @@ impl Display for Movement {
         keys.iter()
             .filter(|(_, list)| !list.is_empty())
             .try_for_each(|(key, list)| write!(f, " {key}=[{}]", list.join(",")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_was_pasted_with_a_file_is_named() {
+        for (line, words) in
+            [("```toml", "fence"), ("moves = [“rook”]", "curly"), ("moves =\u{a0}['rook']", "no-break")]
+        {
+            let error = format!("dimensions = 2\n{line}\n").parse::<Variant>().unwrap_err().to_string();
+            assert!(error.starts_with("line 2") && error.contains(words), "{error}");
+        }
     }
 }
