@@ -26,24 +26,29 @@ mod base;
 mod cli;
 mod draw;
 mod format;
+mod job;
+mod known;
 mod ledger;
 mod library;
 mod model;
 mod problem;
 mod question;
 mod report;
-mod run;
 mod search;
 mod study;
+mod sweep;
 mod verify;
 
 pub use backend::names as backends;
 pub use base::error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use cli::main as command_line;
-pub use library::{Answer, CancelToken, ExactCover, Item, Ledger, Run, Runner, Search, Solutions, count, list, solve};
+pub use format::instance::ReadAs;
+pub use library::{
+    Answer, CancelToken, ExactCover, Item, Ledger, Outcome, Run, Runner, Search, Solutions, count, list, solve,
+};
 pub use model::encode::Amo;
 pub use problem::{Cell, Problem, Variant};
-pub use question::{Evidence, Instance, Outcome, Part, Settings, Solution, Status};
+pub use question::{Evidence, Instance, Part, Settings, Solution, Status};
 pub use search::{verify, write_dimacs, write_dlx};
 pub use study::exile;

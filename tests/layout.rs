@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 /// A folder imports only those before it, so there is no cycle.
-const ORDER: [&str; 15] = [
-    "base", "problem", "model", "question", "verify", "format", "backend", "search", "ledger", "run", "study", "draw",
-    "report", "library", "cli",
+const ORDER: [&str; 17] = [
+    "base", "problem", "model", "question", "verify", "format", "known", "ledger", "backend", "search", "job", "sweep",
+    "study", "draw", "report", "library", "cli",
 ];
 
 fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {

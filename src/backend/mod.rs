@@ -28,8 +28,7 @@ use num_bigint::BigUint;
 pub(crate) use packing::{Effort, maximize};
 pub use registry::names;
 pub(crate) use registry::{
-    NO_SEARCH, check_name, choose, effect, idle_switches, idle_switches_of, is_complete, reads_cnf, split_id,
-    subproblems, vectors_used, version,
+    NO_SEARCH, check_name, choose, effect, is_complete, reads_cnf, split_id, subproblems, vectors_used, version,
 };
 pub(crate) use sat::{solver_variables, solver_words};
 pub(crate) use simd::vectors;

@@ -147,17 +147,6 @@ pub(crate) fn vectors_used(name: &str, request: &Request) -> Option<Vectors> {
         .filter(|_| effect(name, Switch::Vectors, request) == Some(Effect::Heeded))
 }
 
-/// A note for each switch that the user has set, and that the back end called `name` will not follow.
-pub(crate) fn idle_switches(name: &str, request: &Request) -> Vec<String> {
-    Switch::ALL.iter().filter_map(|&switch| switch.note(request, effect(name, switch, request)?, name)).collect()
-}
-
-/// The same for a back end that [`choose`] has given, which follows a switch if its partner does.
-pub(crate) fn idle_switches_of(backend: &dyn Backend, request: &Request) -> Vec<String> {
-    let note = |&switch: &Switch| switch.note(request, backend.effect(switch, request), backend.name());
-    Switch::ALL.iter().filter_map(note).collect()
-}
-
 /// Whether the at-most-one encoding can ever matter to the back end, or the outside solver, of this name.
 pub(crate) fn reads_cnf(name: &str) -> bool {
     named(name).is_none_or(|backend| backend.features().contains(&Feature::Formulas))

@@ -8,12 +8,12 @@ use sysinfo::{MemoryRefreshKind, Pid, ProcessRefreshKind, ProcessesToUpdate, Sys
 use crate::base::error::{Error, Result};
 
 pub(crate) const MIB: f64 = 1024.0 * 1024.0;
-const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 /// The most that this process can have: the machine's memory, or less under a cgroup (as Slurm's `--mem` makes) or `ulimit`.
 pub(crate) fn available() -> u64 {
     static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
-        let mut limits = vec![getrlimit(Resource::As).current, getrlimit(Resource::Data).current];
+        let mut limits =
+            vec![getrlimit(Resource::As).current, getrlimit(Resource::Data).current, super::cgroup::memory_limit()];
         if let Ok(mut system) = System::new() {
             let own = Pid::from_u32(std::process::id());
             system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
@@ -39,25 +39,13 @@ pub(crate) fn admit(estimate: f64, limit: Option<u64>) -> Result<()> {
 }
 
 pub(crate) fn format(bytes: f64) -> String {
-    let unit = ((bytes.max(1.0).log2() / 10.0) as usize).min(UNITS.len() - 1);
-    match bytes / 1024f64.powi(unit as i32) {
-        amount if amount < 10_000.0 => format!("{amount:.1} {}", UNITS[unit]),
-        amount => format!("{amount:.1e} {}", UNITS[unit]),
-    }
+    if bytes < u64::MAX as f64 { bytesize::ByteSize(bytes as u64).to_string() } else { format!("{bytes:.1e} B") }
 }
 
 /// Reads a size such as `512M` or `1.5GiB`. All units are powers of 1024, as in Slurm.
 pub(crate) fn parse(text: &str) -> Result<u64> {
-    let lower = text.trim().to_ascii_lowercase();
-    let (amount, unit) = lower.split_at(lower.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(lower.len()));
-    let names = |letter: &str| [letter.to_owned(), format!("{letter}b"), format!("{letter}ib")];
-    let power = ["", "k", "m", "g", "t"].iter().position(|letter| names(letter).iter().any(|name| name == unit));
-    match (amount.trim().parse::<f64>(), power) {
-        (Ok(amount), Some(power)) if amount * 1024f64.powi(power as i32) >= MIB => {
-            Ok((amount * 1024f64.powi(power as i32)) as u64)
-        }
-        _ => Err(Error::usage(format!("'{text}' is not a size of at least 1M; give a unit, as in 512M or 8G"))),
-    }
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim()).ok().filter(|&it| it as f64 >= MIB);
+    bytes.ok_or_else(|| Error::usage(format!("'{text}' is not a size of at least 1M; give a unit, as in 512M or 8G")))
 }
 
 #[cfg(test)]

@@ -8,9 +8,10 @@ use super::console::{Exit, print, warn, warn_all};
 use super::json;
 use crate::base::error::{Error, Result};
 use crate::base::time;
-use crate::report::compare::{self, Clock, Comparison, Excuse, Mixed, Rules};
+use crate::question::Note;
+use crate::report::compare::{self, Clock, Comparison, Mixed, NotRun, Rules};
 use crate::report::{Filter, Ledgers, render};
-use crate::run::plan::Keys;
+use crate::sweep::plan::Keys;
 
 /// Score back ends and encodings against each other: runs solved, PAR-2, medians and the virtual best
 ///
@@ -74,7 +75,7 @@ pub(super) struct Scoring {
     mixed: Mixed,
     /// Score jobs that were never run for these reasons as unsolved, instead of leaving their instances out
     #[arg(long, value_name = "skipped,unsupported", value_delimiter = ',')]
-    unsolved: Vec<Excuse>,
+    unsolved: Vec<NotRun>,
 }
 
 impl From<Scoring> for Rules {
@@ -83,11 +84,16 @@ impl From<Scoring> for Rules {
     }
 }
 
-/// Names every answer that contradicts what is known, and fails if there is one.
+/// Names every answer that contradicts what is known, and every shard that is lost.
 pub(super) fn judge(ledgers: &Ledgers) -> Exit {
     let faults = ledgers.faults();
     faults.iter().for_each(|fault| warn(format_args!("error: {fault}")));
-    if faults.is_empty() { Exit::SUCCESS } else { Exit::FAILURE }
+    ledgers.absent_shards.iter().for_each(warn);
+    match (faults.is_empty(), ledgers.absent_shards.is_empty()) {
+        (false, _) => Exit::FAILURE,
+        (true, false) => Exit::INCOMPLETE,
+        (true, true) => Exit::SUCCESS,
+    }
 }
 
 fn print_tables(comparisons: &[Comparison], with_grid: bool, with_instances: bool) -> Result<()> {
@@ -108,11 +114,15 @@ fn print_tables(comparisons: &[Comparison], with_grid: bool, with_instances: boo
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let ledgers = args.source.read()?;
-    let mut warnings = ledgers.warnings.clone();
-    let comparisons = compare::all(&ledgers, &args.scoring.into(), &mut warnings)?;
+    let mut notes = ledgers.notes.clone();
+    let comparisons = compare::all(&ledgers, &args.scoring.into(), &mut notes)?;
     let unscored = comparisons.iter().filter(|comparison| !comparison.is_scored()).collect_vec();
-    warnings.extend(unscored.iter().map(|comparison| format!("{}: {}", comparison.title, comparison.notes[0])));
-    warn_all(&warnings);
+    notes.extend(
+        unscored
+            .iter()
+            .map(|comparison| Note::NotScored { title: comparison.title.clone(), why: comparison.notes[0].clone() }),
+    );
+    warn_all(&notes);
     if args.json {
         json::print_value(&comparisons.iter().map(Comparison::json).collect_vec())?;
     } else {

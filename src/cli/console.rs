@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use super::progress;
 use crate::base::error::{ErrorKind, Result};
 use crate::format::output::write_file;
+use crate::question::Note;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Exit(pub u8);
@@ -55,22 +56,22 @@ pub(super) fn warn(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", line.to_string().replace(char::is_control, " "));
 }
 
-pub(super) fn warn_all(notes: &[impl Display]) {
+pub(super) fn warn_all(notes: &[Note]) {
     notes.iter().for_each(|note| warn(format_args!("note: {note}")));
 }
 
 /// Tells each note once, however many runs make it.
 #[derive(Default)]
-pub(super) struct Notes(Mutex<HashSet<String>>);
+pub(super) struct Notes(Mutex<HashSet<Note>>);
 
 impl Notes {
-    pub(super) fn tell(&self, note: &str) {
-        if self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(note.into()) {
+    pub(super) fn tell(&self, note: &Note) {
+        if self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(note.clone()) {
             warn(format_args!("note: {note}"));
         }
     }
 
-    pub(super) fn tell_all(&self, notes: &[String]) {
+    pub(super) fn tell_all(&self, notes: &[Note]) {
         notes.iter().for_each(|note| self.tell(note));
     }
 }

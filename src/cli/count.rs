@@ -1,13 +1,16 @@
 //! `klarner count`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console::{Exit, Notes, print_line};
 use super::json;
-use super::options::{InstanceArgs, commands};
+use super::options::{InstanceArgs, commands, ignore};
 use super::summary;
 use crate::base::error::Result;
+use crate::format::output::folder_of;
+use crate::job::Run;
 use crate::question::Mode;
+use crate::study::conjecture;
 
 /// Count the solutions
 ///
@@ -27,12 +30,22 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (input, request) = args.instance.request(Mode::Count)?;
-    let finished = args.instance.run(input, request, args.ledger.as_deref(), &mut Notes::default())?;
-    if args.json {
-        json::print_value(&summary::json(&finished))?;
-        return Ok(summary::exit(&finished));
-    }
-    print_line(finished.outcome.count().unwrap_or("unknown"))?;
-    Ok(summary::conclude(&finished))
+    let (ledger, notes) = (args.ledger.as_deref(), Notes::default());
+    let finished = args.instance.wanted(Mode::Count)?.run(ledger, None, &notes, &mut ignore)?;
+    let Run { row, solution, unsaved, .. } = &finished.run;
+    let exit = if args.json {
+        json::print_value(&summary::json(&finished)).map(|()| summary::exit(&finished))
+    } else {
+        print_line(row.count.as_ref().map_or("unknown".into(), ToString::to_string))
+            .map(|()| summary::conclude(&finished))
+    }?;
+    let counterexample = match (
+        ledger.and_then(|ledger| conjecture::announce(row, folder_of(ledger))),
+        row.question().puzzle().zip(solution.as_ref()),
+    ) {
+        (None, Some((puzzle, cube))) => conjecture::keep(puzzle, cube, Path::new(""))?,
+        (announced, _) => announced,
+    };
+    counterexample.iter().for_each(|note| notes.tell(note));
+    unsaved.clone().map_or(Ok(exit), Err)
 }

@@ -56,7 +56,10 @@ fn title(text: &str) -> Result<String> {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let rules = &variant::rules(&args.problem)?;
+    let is_instance_file = !variant::is_path(&args.problem) && std::path::Path::new(&args.problem).is_file();
+    let no_board = format!("{} is a file, which has no board to draw; name a problem or a variant", args.problem);
+    let rules =
+        &variant::rules(&args.problem).map_err(|it| if is_instance_file { Error::usage(no_board) } else { it })?;
     options::require_board_file(&args.problem, &args.board)?;
     let view = View::choose(args.view, rules, Format::of(&args.out)?)?;
     let board = board::read(&args.board, rules, args.flags.options()?.cells().hints(args.n))?;

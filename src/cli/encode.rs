@@ -36,9 +36,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (input, request) = args.instance.request(Mode::Solve)?;
-    let instance = input.load()?;
-    let request = request.about(&instance);
+    let wanted = args.instance.wanted(Mode::Solve)?;
+    let instance = wanted.source.load()?;
+    let request = wanted.request.about(&instance);
     let named_dlx = args.out.as_ref().is_some_and(|path| path.extension().is_some_and(|extension| extension == "dlx"));
     let kind = match args.format {
         Some(Format::Dlx) => FileKind::Dlx,
@@ -49,7 +49,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     warn_all(&search::idle_switches(&request, kind));
     print_to(args.out.as_deref(), |out| {
         let note = search::write(&instance, &request, kind, !args.no_comments, out)?;
-        warn_all(note.map(String::from).as_slice());
+        warn_all(note.as_slice());
         Ok(())
     })?;
     Ok(Exit::SUCCESS)

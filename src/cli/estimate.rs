@@ -4,20 +4,23 @@ use std::io::Write;
 
 use super::console::{Exit, Notes, print};
 use super::json::{self, Asked};
-use super::options::{InstanceArgs, commands};
+use super::options::{InstanceArgs, Wanted, commands};
 use super::progress;
 use crate::base::error::Result;
 use crate::base::time;
-use crate::question::{Mode, Request};
-use crate::run::driver::Driver;
-use crate::run::estimate::{Effort, Estimate, MAX_THIN, Range, Sampler, estimate};
+use crate::job::worker::Driver;
+use crate::question::{Mode, Note, Request};
+use crate::sweep::estimate::{Effort, Estimate, MAX_THIN, Range, Sampler, estimate};
 
-/// The limit on each sample unless --timeout sets one.
+/// The limit on each sample where the user has chosen the samples, and not their time.
 const SAMPLE_TIMEOUT_S: f64 = 120.0;
+/// However short `--seconds` is, a sample has this long.
+const LEAST_SAMPLE_S: f64 = 3.0;
 
 /// Estimate the core-hours of a full count from a random sample of its parts
 ///
-/// A search that finds no solution costs the same. --timeout limits each sample, to 120 s by default.
+/// A search that finds no solution costs the same. --timeout limits each sample: by default to --seconds, or
+/// to 120 s with --samples, --split or --thin. If a sample runs out of time, the figure is a lower bound.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  klarner estimate reflecting 26\n  klarner estimate latin3d 19 --seconds 120 --json\n  \
@@ -69,27 +72,36 @@ fn describe(request: &Request, estimate: &Estimate, out: &mut dyn Write) -> Resu
         _ => (format!("{samples} samples, each one anchor in {thin} from one of {parts} parts"), "sample"),
     };
     writeln!(out, "{} on {backend_used}: {drawn}", request.subject())?;
-    let hours = rounded(core_hours.estimate);
+    let (hours, is_exact) = (rounded(core_hours.estimate), *samples as u64 == parts * thin);
     match timeouts {
+        0 if is_exact => writeln!(out, "search: exactly {} s", rounded(3600.0 * core_hours.estimate))?,
         0 => writeln!(out, "search: {hours} core-hours {}", interval(core_hours))?,
         _ => writeln!(out, "search: more than {hours} core-hours, since {timeouts} samples ran out of time")?,
     }
     writeln!(out, "each {each}: {} s of set-up, {} MiB", rounded(*set_up_s), rounded(*peak_mib))?;
-    if let Some(range) = solutions {
-        writeln!(out, "solutions: about {} {}", rounded(range.estimate), interval(range))?;
+    match solutions {
+        // Past this, the sum of the parts has been rounded.
+        Some(range) if is_exact && range.estimate < 1e15 => writeln!(out, "solutions: exactly {}", range.estimate)?,
+        Some(range) => writeln!(out, "solutions: about {} {}", rounded(range.estimate), interval(range))?,
+        None => {}
     }
     Ok(())
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (input, mut request) = args.instance.request(Mode::Count)?;
-    request.limits.timeout_s.get_or_insert(SAMPLE_TIMEOUT_S);
+    let Wanted { source, mut request, .. } = args.instance.wanted(Mode::Count)?;
+    let goes_by_time = args.samples.is_none() && args.split.is_none() && args.thin == 1;
+    request.limits.timeout_s.get_or_insert(if goes_by_time {
+        args.seconds.max(LEAST_SAMPLE_S)
+    } else {
+        SAMPLE_TIMEOUT_S
+    });
     let samples = args.samples.map(|samples| samples as usize);
     let effort = Effort { seconds: args.seconds, samples, parts: args.split, thin: args.thin };
     let (driver, notes) = (Driver::new()?, Notes::default());
     progress::begin("sampling parts");
-    let tell = |note: &str| notes.tell(note);
-    let found = Sampler::new(&driver, input, request, &tell)
+    let tell = |note: &Note| notes.tell(note);
+    let found = Sampler::new(&driver, source, request, &tell)
         .and_then(|sampler| Ok((estimate(&sampler, &effort, progress::watch())?, sampler.request)));
     if let Some(signal) = driver.signal() {
         return Ok(Exit::signalled(signal));

@@ -6,7 +6,10 @@ use clap::error::{ContextKind, ContextValue};
 use crate::base::error::Error;
 
 /// An option that a user may try on a command that lacks it, and what they probably want.
-const HINTS: [(&str, &str); 6] = [
+const HINTS: [(&str, &str); 9] = [
+    ("-o", "`count` saves its rows with --ledger FILE, and the others print to standard output"),
+    ("--seeds", "--seed takes ranges in a sweep"),
+    ("--out", "`count` saves its rows with --ledger FILE, and the others print to standard output"),
     ("--jobs", "one search takes --threads, and `sweep` takes --jobs"),
     ("-j", "one search takes --threads, and `sweep` takes -j"),
     ("--encoding", "the at-most-one encoding is chosen by --amo"),

@@ -11,7 +11,7 @@ use super::console::{print, print_line};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::ledger::maxima::Maximum;
 use crate::ledger::totals::{Answer, Unfinished};
-use crate::question::{Part, Question, Request, Switch};
+use crate::question::{Grounds, Part, Question, Request, Switch};
 
 /// Set once a command has printed its value, so that a later failure does not print a second.
 static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
@@ -112,7 +112,8 @@ pub(super) fn answer(answer: &Answer) -> Value {
     let fields = json!({
         "status": answer.status,
         "count": answer.count.as_ref().map(ToString::to_string),
-        "evidence": answer.evidence,
+        "evidence": answer.grounds.map(|grounds| grounds.evidence),
+        "encoding_checked": answer.grounds.and_then(Grounds::is_encoding_checked),
         "backend_used": answer.backend,
         "details": details,
         "cpu_s": answer.cpu_s,
@@ -122,6 +123,13 @@ pub(super) fn answer(answer: &Answer) -> Value {
 }
 
 pub(super) fn maximum(maximum: &Maximum) -> Value {
-    let Maximum { question, best, bound, .. } = maximum;
-    about(question, json!({ "best": best, "bound": bound, "optimal": best.is_some() && best == bound }))
+    let Maximum { question, best, bound, grounds, .. } = maximum;
+    let fields = json!({
+        "best": best,
+        "bound": bound,
+        "optimal": maximum.is_optimal(),
+        "evidence": grounds.map(|grounds| grounds.evidence),
+        "encoding_checked": grounds.and_then(Grounds::is_encoding_checked),
+    });
+    about(question, fields)
 }

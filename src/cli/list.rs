@@ -9,8 +9,8 @@ use super::options::{InstanceArgs, commands};
 use super::{json, progress, summary};
 use crate::base::error::Result;
 use crate::format::solution::Printable;
-use crate::question::Mode;
-use crate::run::single::Audience;
+use crate::question::{Instance, Mode};
+use crate::search::Event;
 
 /// Solutions that come more slowly than this are shown at once; faster ones are written in blocks.
 const FLUSH_EVERY: Duration = Duration::from_millis(5);
@@ -33,7 +33,6 @@ pub(super) struct Args {
 
 struct Listing<'a> {
     args: &'a Args,
-    notes: Notes,
     out: BufWriter<Stdout>,
     flushed: Option<Instant>,
     listed: u64,
@@ -55,32 +54,30 @@ impl Listing<'_> {
         Ok(())
     }
 
+    fn hear(&mut self, event: Event, instance: Option<&Instance>) -> ControlFlow<()> {
+        if let Event::Found(found) = event
+            && let Some(solution) = found.printable(instance, true)
+        {
+            self.listed += 1;
+            self.written = self.write(solution);
+        }
+        if self.written.is_err() || self.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
     fn is_full(&self) -> bool {
         self.args.limit == Some(self.listed)
     }
 }
 
-impl Audience for Listing<'_> {
-    fn note(&mut self, note: &str) {
-        self.notes.tell(note);
-    }
-
-    fn solution(&mut self, solution: Printable) -> ControlFlow<()> {
-        self.listed += 1;
-        self.written = self.write(solution);
-        if self.written.is_err() || self.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (input, request) = args.instance.request(Mode::List)?;
+    let wanted = args.instance.wanted(Mode::List)?;
     let out = BufWriter::with_capacity(1 << 16, io::stdout());
-    let mut listing = Listing { args: &args, notes: Notes::default(), out, flushed: None, listed: 0, written: Ok(()) };
+    let mut listing = Listing { args: &args, out, flushed: None, listed: 0, written: Ok(()) };
     if listing.is_full() {
-        return input.load().map(|_| Exit::SUCCESS);
+        return wanted.source.load().map(|_| Exit::SUCCESS);
     }
     let _hush = io::stdout().is_terminal().then(progress::hush);
-    let finished = args.instance.run(input, request, None, &mut listing)?;
+    let finished = wanted.run(None, None, &Notes::default(), &mut |event, instance| listing.hear(event, instance))?;
     listing.written.clone()?;
     listing.out.flush()?;
     if listing.is_full() {

@@ -1,19 +1,19 @@
 //! `klarner maximize`.
 
-use std::path::{Path, PathBuf};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
 
-use super::console::{Exit, Notes, warn};
+use super::console::{Exit, Notes, print_line, warn};
 use super::options::{InstanceArgs, commands};
 use super::summary;
 use crate::base::error::Result;
-use crate::format::output::{spare_ledger, write_file};
-use crate::format::solution::write_cells;
-use crate::ledger::{Reason, maxima};
-use crate::question::{Evidence, Gain, Mode, Solution, Standing};
-use crate::run::single::{Audience, Finished};
+use crate::format::output::is_stream;
+use crate::ledger::{Reason, Row, maxima};
+use crate::question::{Mode, Standing};
+use crate::search::Event;
 
 /// Find the most queens that fit, and prove that no more do
 ///
@@ -25,38 +25,12 @@ use crate::run::single::{Audience, Finished};
 pub(super) struct Args {
     #[command(flatten)]
     instance: InstanceArgs<{ commands::MAXIMIZE }>,
-    /// Write the best board to this file, whenever it improves, instead of printing it
+    /// Keep the best board in this file instead of printing it. The search starts from the board that is there
     #[arg(short, long, value_name = "BOARD")]
     out: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-}
-
-struct Reporter<'a> {
-    notes: Notes,
-    standing: Standing,
-    start: Instant,
-    /// The output, unless it is a stream, which can take only one board.
-    file: Option<&'a Path>,
-}
-
-impl Audience for Reporter<'_> {
-    fn note(&mut self, note: &str) {
-        self.notes.tell(note);
-    }
-
-    fn gain(&mut self, gain: &Gain) {
-        self.standing.take(gain);
-        if let (Gain::Board(Solution::Cells(cells)), Some(file)) = (gain, self.file)
-            && let Err(error) = write_file(file, |out| Ok(write_cells(cells, out)?))
-        {
-            self.note(&error.to_string());
-        }
-        if let (Some(best), Some(bound)) = (self.standing.best(), self.standing.bound) {
-            warn(format_args!("{:8.2} s: best {best}, bound {bound}", self.start.elapsed().as_secs_f64()));
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -69,30 +43,44 @@ struct Json<'a> {
 }
 
 /// Such as `latin3d 6: 21 queens, optimal (packing, exhaustive)`.
-fn headline(finished: &Finished, standing: &Standing) -> String {
-    let ground = match (finished.reason, standing.is_optimal()) {
-        (_, true) => finished.outcome.evidence.unwrap_or(Evidence::Exhaustive).name(),
-        (Reason::Done, false) => "no answer",
-        (reason, false) => reason.name(),
+fn headline(row: &Row, is_optimal: bool) -> String {
+    let grounds = match (row.reason, row.grounds().filter(|_| is_optimal)) {
+        (_, Some(grounds)) => grounds.to_string(),
+        (Reason::Done, None) => "no answer".into(),
+        (reason, None) => reason.to_string(),
     };
-    let (subject, backend) = (summary::subject(&finished.request), &finished.outcome.backend_used);
-    format!("{subject}: {} ({backend}, {ground})", maxima::describe(standing.best(), standing.bound))
+    let found = row.question().puzzle().map(|puzzle| maxima::describe(&puzzle.rules, row.best, row.bound));
+    format!("{}: {} ({}, {grounds})", summary::subject(&row.request), found.unwrap_or_default(), row.answered_by())
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (input, request) = args.instance.request(Mode::Maximize)?;
-    args.out.as_deref().map_or(Ok(()), spare_ledger)?;
-    let is_stream = |path: &Path| path == "-" || path.starts_with("/dev") || path.exists() && !path.is_file();
-    let file = args.out.as_deref().filter(|path| !is_stream(path));
-    let mut reporter = Reporter { notes: Notes::default(), standing: Standing::default(), start: Instant::now(), file };
-    let finished = args.instance.run(input, request, None, &mut reporter)?;
-    let standing = &reporter.standing;
-    if let Err(fault) = maxima::check_against_known(&finished.request.question, standing.bound) {
-        warn(format_args!("note: this answer is in doubt: {fault}"));
-    }
-
-    let (best, bound, optimal) = (standing.best().unwrap_or(0), standing.bound, standing.is_optimal());
-    let object = args.json.then(|| Json { best, bound, optimal, run: summary::json(&finished) });
-    summary::present(&finished, args.out.as_deref(), vec![headline(&finished, standing)], object)?;
-    Ok(finished.signal.map_or(if standing.is_optimal() { Exit::SUCCESS } else { Exit::INCOMPLETE }, Exit::signalled))
+    // A stream can take only one board, at the end.
+    let (file, stream) = match args.out.as_deref() {
+        Some(path) if is_stream(path) => (None, Some(path)),
+        file => (file, None),
+    };
+    let (start, mut standing) = (Instant::now(), Standing::default());
+    let finished = args.instance.wanted(Mode::Maximize)?.run(None, file, &Notes::default(), &mut |event, _| {
+        if let Event::Gain(gain) = event
+            && standing.take(&gain)
+            && let Some((best, bound)) = standing.best().zip(standing.bound)
+        {
+            warn(format_args!("{:8.2} s: best {best}, bound {bound}", start.elapsed().as_secs_f64()));
+        }
+        ControlFlow::Continue(())
+    })?;
+    let (row, optimal) = (&finished.run.row, standing.is_optimal());
+    let object = args.json.then(|| Json {
+        best: row.best.unwrap_or(0),
+        bound: row.bound,
+        optimal,
+        run: summary::json(&finished),
+    });
+    let lines = vec![headline(row, optimal)];
+    match file.is_some() && finished.run.unsaved.is_none() && object.is_none() {
+        true => print_line(&lines[0]),
+        false => summary::present(&finished, stream, lines, object),
+    }?;
+    let exit = finished.signal.map_or(if optimal { Exit::SUCCESS } else { Exit::INCOMPLETE }, Exit::signalled);
+    finished.run.unsaved.map_or(Ok(exit), Err)
 }

@@ -1,6 +1,5 @@
 //! `klarner merge`.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Parser;
@@ -13,17 +12,18 @@ use super::options::{Flags, commands};
 use super::totals::print_totals;
 use crate::base::error::Result;
 use crate::base::time;
+use crate::job::worker::Driver;
+use crate::ledger::merge::Merge;
 use crate::ledger::totals::{Answer, Unfinished};
-use crate::ledger::{Reason, Row, merge, shards};
+use crate::ledger::{Reason, Row, shards};
 use crate::question::Part;
-use crate::run::batch::Batch;
-use crate::run::driver::Driver;
-use crate::run::job::Job;
-use crate::run::plan::{self, Options};
+use crate::sweep::batch;
+use crate::sweep::plan::{self, Options};
+use crate::sweep::planned::PlannedJob;
 
 /// Join ledgers, drop duplicate runs, and add up the parts
 ///
-/// A total is given only when every part is there. Otherwise the missing parts are named, and the exit code is 3.
+/// A total is given only when every part is there. Otherwise the missing parts or shards are named, and the exit code is 3.
 /// Given the sweep's plan or arguments, it does the same for every job that is missing.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  klarner merge shard-*.csv --out all.csv --plan plan.toml\n  \
@@ -69,7 +69,7 @@ fn advice(answer: &Answer, &Unfinished { share, cpu_s, .. }: &Unfinished) -> Str
 }
 
 /// The sweep's jobs, if it was named, and its options.
-fn planned_jobs(Args { plan, sweep, .. }: &Args) -> Result<Option<(Vec<Job>, Options)>> {
+fn planned_jobs(Args { plan, sweep, .. }: &Args) -> Result<Option<(Vec<PlannedJob>, Options)>> {
     let words = plan.iter().map(|plan| format!("--plan={plan}")).chain(sweep.iter().cloned()).collect_vec();
     if words.is_empty() {
         return Ok(None);
@@ -81,66 +81,57 @@ fn planned_jobs(Args { plan, sweep, .. }: &Args) -> Result<Option<(Vec<Job>, Opt
     Ok(Some((jobs, blocks.swap_remove(0))))
 }
 
-struct Lacking {
-    /// Each job that still has to run, after its state.
-    jobs: Vec<(&'static str, String)>,
-    remarks: Vec<String>,
+fn state(ending: Option<Reason>) -> &'static str {
+    match ending {
+        Some(Reason::Error) => "failed",
+        Some(Reason::Interrupted) => "interrupted",
+        _ => "no row",
+    }
 }
 
-fn lacking(rows: &[Row], jobs: &[Job], options: &Options) -> Lacking {
-    let lacking = Batch::lacking(rows, jobs, options);
-    let shards = rows.iter().filter_map(Row::shard).map(|shard| shard.of).all_equal_value().ok();
-    let shard_of = |place: usize| {
-        shards
-            .filter(|_| options.shard.is_none_or(|shard| shard == Part::WHOLE))
-            .map(|of| Part { index: place as u64 % of, of })
-    };
-    let ending = |reason| rows.iter().filter(move |row| row.reason == reason).map(|row| (row.identity(), row.part()));
-    let [interrupted, failed]: [HashSet<_>; 2] = [Reason::Interrupted, Reason::Error].map(|it| ending(it).collect());
-    let state = |job: &Job| match (job.row().identity(), job.part) {
-        run if failed.contains(&run) => "failed",
-        run if interrupted.contains(&run) => "interrupted",
-        _ => "no row",
-    };
-    let mut remarks = Vec::new();
-    if !lacking.is_empty() {
-        let shards = Part::ranges(lacking.iter().filter_map(|&(place, _)| shard_of(place)));
-        let place = if shards.is_empty() { String::new() } else { format!(", in shard {}", shards.join(", ")) };
-        remarks.push(format!("{} of {} jobs are missing{place}; the same sweep runs them", lacking.len(), jobs.len()));
-    }
-    if lacking.iter().any(|(_, job)| state(job) == "interrupted") {
-        remarks.push(
-            "note: if a job was interrupted because it outlasts the time allowed, set --split or double it".into(),
-        );
-    }
-    Lacking { jobs: lacking.iter().map(|(_, job)| (state(job), job.to_string())).collect(), remarks }
+/// How to get the jobs that are `lacking`, of so many in all.
+fn advice_on_jobs(lacking: &[(&PlannedJob, Option<Reason>)], jobs: usize, rows: &[Row]) -> Vec<String> {
+    let shards = rows.iter().filter_map(|row| row.shard).map(|shard| shard.of).all_equal_value().ok();
+    let shard_of = |job: &PlannedJob| shards.map(|of| Part { index: job.number as u64 % of, of });
+    let shards = Part::ranges(lacking.iter().filter_map(|(job, _)| shard_of(job)));
+    let place = if shards.is_empty() { String::new() } else { format!(", in shard {}", shards.join(", ")) };
+    let missing = (!lacking.is_empty())
+        .then(|| format!("{} of {jobs} jobs are missing{place}; the same sweep runs them", lacking.len()));
+    let is_interrupted = lacking.iter().any(|&(_, ending)| ending == Some(Reason::Interrupted));
+    let split = is_interrupted
+        .then(|| "if a job was interrupted because it outlasts the time allowed, set --split or double it".into());
+    missing.into_iter().chain(split).collect()
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let planned = planned_jobs(&args)?;
-    let merged =
-        args.out.as_ref().map_or_else(|| merge::peek(&args.ledgers), |out| merge::merge(&args.ledgers, out))?;
-    warn_all(&merged.warnings);
-    if let Some(out) = &args.out {
-        warn(format_args!("{}: {} rows, {} duplicates dropped", out.display(), merged.rows.len(), merged.duplicates));
-    }
-    let Lacking { jobs, remarks } = match planned {
-        Some((jobs, options)) => lacking(&merged.rows, &jobs, &options),
-        None => Lacking {
-            jobs: Vec::new(),
-            remarks: shards::absent(&merged.rows).iter().map(|it| format!("note: {it}")).collect(),
-        },
-    };
-    let missing = jobs.iter().map(|(state, job)| json!({ "job": job, "state": state })).collect_vec();
-    let object = json!({ "rows": merged.rows.len(), "duplicates": merged.duplicates, "missing_jobs": missing });
-    print_totals(&merged.answers, &merged.maxima, args.json.then_some(object))?;
+    let (planned, mut merge) = (planned_jobs(&args)?, Merge::read(&args.ledgers, args.out.as_deref())?);
+    let lacking =
+        planned.as_ref().map(|(jobs, options)| batch::lacking(&merge.rows, jobs, options)).unwrap_or_default();
     let unfinished =
-        merged.answers.iter().flat_map(|answer| answer.unfinished.iter().map(move |it| advice(answer, it)));
-    let advice = unfinished.collect_vec();
-    warn_all(&advice);
-    if !args.json {
-        print(|out| jobs.iter().try_for_each(|(state, job)| Ok(writeln!(out, "{state}: {job}")?)))?;
+        merge.totals.answers.iter().flat_map(|answer| answer.unfinished.iter().map(move |it| advice(answer, it)));
+    let mut gaps = unfinished.collect_vec();
+    gaps.extend(match &planned {
+        Some((jobs, _)) => advice_on_jobs(&lacking, jobs.len(), &merge.rows),
+        None => shards::absent(&merge.rows, &merge.totals.answers),
+    });
+    // The plan has shown that nothing is lost, though a shard that had nothing to do has no row.
+    let is_whole_plan = planned.as_ref().is_some_and(|(_, options)| options.shard.is_none());
+    if is_whole_plan && gaps.is_empty() && !shards::absent(&merge.rows, &merge.totals.answers).is_empty() {
+        merge.rows.iter_mut().for_each(|row| row.shard = None);
     }
-    remarks.iter().for_each(warn);
-    Ok(if jobs.is_empty() && advice.is_empty() { Exit::SUCCESS } else { Exit::INCOMPLETE })
+    if let Some(out) = &args.out {
+        merge.write(out)?;
+        warn(format_args!("{}: {} rows, {} duplicates dropped", out.display(), merge.rows.len(), merge.duplicates));
+    }
+    warn_all(&merge.notes);
+
+    let missing =
+        lacking.iter().map(|&(job, ending)| json!({ "job": job.to_string(), "state": state(ending) })).collect_vec();
+    let object = json!({ "rows": merge.rows.len(), "duplicates": merge.duplicates, "missing_jobs": missing, "complete": gaps.is_empty() });
+    print_totals(&merge.totals, args.json.then_some(object))?;
+    if !args.json {
+        print(|out| lacking.iter().try_for_each(|&(job, ending)| Ok(writeln!(out, "{}: {job}", state(ending))?)))?;
+    }
+    gaps.iter().for_each(warn);
+    Ok(if gaps.is_empty() { Exit::SUCCESS } else { Exit::INCOMPLETE })
 }

@@ -1,6 +1,5 @@
 //! The command line. Each file parses one command, calls the library and prints.
 
-mod batches;
 mod compare;
 mod console;
 mod count;
@@ -9,6 +8,7 @@ mod draw;
 mod encode;
 mod estimate;
 mod exile;
+mod follower;
 mod hints;
 mod json;
 mod lean;
@@ -16,6 +16,7 @@ mod list;
 mod maximize;
 mod merge;
 mod options;
+mod outputs;
 mod probe;
 mod problems;
 mod progress;
@@ -35,7 +36,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::{Exit, print, warn};
 use crate::base::error::{ErrorKind, Result};
-use crate::run::worker;
+use crate::job::worker;
 
 /// A research harness for non-attacking queens
 #[derive(Parser)]
@@ -91,7 +92,6 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit> {
 }
 
 fn run(command: Command) -> Result<Exit> {
-    crate::run::os::forget_solver_options();
     // A file-size limit should fail a write, as a full disk does, instead of killing us in mid-row.
     signal_hook::flag::register(
         signal_hook::consts::SIGXFSZ,
@@ -125,20 +125,22 @@ fn definition() -> clap::Command {
     hints::with_common_spellings(Cli::command())
 }
 
-fn parse() -> std::result::Result<Cli, clap::Error> {
+/// The command, and whether its outputs are safe to write.
+fn parse() -> std::result::Result<(Cli, Result<()>), clap::Error> {
     // Building the definition would be a fifth of a short run, and every run starts a worker.
     if std::env::args_os().skip(1).eq(["worker"]) {
-        return Ok(Cli { command: Command::Worker, quiet: false });
+        return Ok((Cli { command: Command::Worker, quiet: false }, Ok(())));
     }
-    Cli::from_arg_matches(&definition().try_get_matches()?)
+    let matches = definition().try_get_matches()?;
+    Ok((Cli::from_arg_matches(&matches)?, outputs::check(&matches)))
 }
 
 /// Runs the `klarner` command on the arguments of this process.
 pub fn main() -> ExitCode {
     let result = match parse() {
-        Ok(Cli { command, quiet }) => {
+        Ok((Cli { command, quiet }, is_safe)) => {
             let _hush = quiet.then(progress::hush);
-            run(command)
+            is_safe.and_then(|()| run(command))
         }
         Err(help) if !help.use_stderr() || help.kind() == ClapError::DisplayHelpOnMissingArgumentOrSubcommand => {
             help.exit()

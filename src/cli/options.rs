@@ -1,21 +1,24 @@
 //! The arguments that several commands share.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use itertools::Itertools;
 
-use super::console::warn_all;
+use super::console::{Notes, warn_all};
 use super::progress;
 use crate::backend;
 use crate::base::error::{Error, Result};
+use crate::format::instance::ReadAs;
 use crate::format::variant;
-use crate::question::{Mode, Request};
-use crate::run::input::Input;
-pub(super) use crate::run::plan::commands;
-pub(super) use crate::run::plan::words::{label, size};
-use crate::run::plan::{Arity, Flag, Keys, Options};
-use crate::run::single::{self, Audience, Finished};
+use crate::job::source::Source;
+use crate::question::{Instance, Mode, Note, Request};
+use crate::search::Event;
+pub(super) use crate::sweep::plan::commands;
+pub(super) use crate::sweep::plan::words::{label, size};
+use crate::sweep::plan::{self, Arity, Flag, Keys, Options};
+use crate::sweep::single::{Finished, Single, Viewer};
 
 pub(super) const PROBLEMS: &str = "queens, toroidal, reflecting, slater, shen, latin3d, latin3d-toroidal, another name from `klarner problems`, or a variant's .toml file";
 
@@ -24,17 +27,18 @@ pub(super) fn literal(help: &str) -> String {
     help.replace("{n}", "{\u{1b}[0mn}")
 }
 
-/// The options that the table in `run::plan` gives to a command.
+/// The options that the table in `sweep::plan` gives to a command.
 pub(super) struct Flags<const COMMAND: u16>(pub Keys);
 
 fn argument(flag: &'static Flag, is_sweep: bool) -> Arg {
     let help = flag.help.trim().replace("{problems}", PROBLEMS).replace("{backends}", &backend::names().join(", "));
+    let help = help.replace("{kinds}", &ReadAs::ALL.iter().join(", "));
     let mut argument = Arg::new(flag.key).help(literal(&help)).short(flag.short);
     if flag.may_start_with_dash {
         argument = argument.allow_hyphen_values(true);
     }
     if !flag.is_positional {
-        argument = argument.long(flag.long()).visible_aliases(flag.alias.filter(|_| flag.alias_is_flag && is_sweep));
+        argument = argument.long(flag.long());
     }
     if let Some(other) = flag.requires {
         argument = argument.requires(other);
@@ -108,40 +112,66 @@ pub(super) struct InstanceArgs<const COMMAND: u16> {
     flags: Flags<COMMAND>,
 }
 
-impl<const COMMAND: u16> InstanceArgs<COMMAND> {
-    /// Runs it in view of the user.
+/// One search, as a command line asks for it.
+pub(super) struct Wanted {
+    pub source: Source,
+    pub request: Request,
+    options: Options,
+}
+
+impl Wanted {
+    /// Runs it in view of the user, who is told each note. It fails unless the run is a result.
     pub(super) fn run(
-        &self,
-        input: Input,
-        request: Request,
+        self,
         ledger: Option<&Path>,
-        audience: &mut dyn Audience,
+        best_board: Option<&Path>,
+        notes: &Notes,
+        viewer: &mut Viewer,
     ) -> Result<Finished> {
-        let subject = input.puzzle().map_or_else(|| self.name.display().to_string(), ToString::to_string);
+        let Self { source, request, options } = self;
+        let subject = source.puzzle().map_or_else(|| source.file_name(), ToString::to_string);
         progress::begin(format_args!("{} {subject}", request.mode));
         let could_be_saved = matches!(request.mode, Mode::Solve | Mode::Count)
             && request.share.part.is_none()
             && !request.method.wants_proof();
         if ledger.is_none() && could_be_saved {
-            progress::caution("if this search is stopped, it starts over; with --ledger FILE it is saved as it goes");
+            progress::caution(Note::StartsOver { has_ledger: false });
         }
-        single::run(input, request, ledger, audience, progress::watch())
+        let single = Single { source, request, options: &options, ledger, best_board };
+        let finished = single.run(progress::watch(), &mut |event, instance| {
+            if let Event::Note(note) = &event {
+                notes.tell(note);
+            }
+            viewer(event, instance)
+        })?;
+        Ok(Finished { run: finished.run.succeeded()?, ..finished })
     }
+}
 
-    pub(super) fn request(&self, mode: Mode) -> Result<(Input, Request)> {
-        let options = self.flags.options()?;
-        let (request, name) = (options.request(mode)?, self.name.to_string_lossy());
-        warn_all(&options.idle());
+impl<const COMMAND: u16> InstanceArgs<COMMAND> {
+    pub(super) fn wanted(&self, mode: Mode) -> Result<Wanted> {
+        let mut options = self.flags.options()?;
+        let (mut request, name) = (options.request(mode)?, self.name.to_string_lossy());
         let looks_like_file = self.name.exists() || name == "-" || name.contains(['.', '/']);
-        let input = match (variant::rules(&name), self.n.or(self.named_n)) {
-            (Ok(rules), Some(n)) => options.input(&rules, n, options.queens.first().copied()),
+        let source = match (variant::rules(&name), self.n.or(self.named_n)) {
+            (Ok(rules), Some(n)) => options.source(&rules, n, options.queens.first().copied()),
             (Ok(rules), None) if variant::is_path(&*name) || !self.name.is_file() => {
                 Err(Error::usage(format!("{rules} needs its n, as in `{name} 8`")))
             }
             (Err(unknown), _) if variant::is_path(&*name) || !looks_like_file => Err(unknown),
             (_, Some(_)) => Err(Error::usage(format!("{name} is taken as a file, and a file has no n"))),
-            _ => options.suit_file().map(|()| Input::File(self.name.clone())),
-        };
-        Ok((input?, request))
+            _ => options.suit_file().map(|()| Source::file(self.name.clone(), options.read_as)),
+        }?;
+        if source.puzzle().is_none() {
+            request.outline.name = if name == "-" { "standard input".into() } else { name.to_string() };
+            options.files.push(name.into());
+        }
+        warn_all(&plan::idle_options(std::slice::from_ref(&options)));
+        Ok(Wanted { source, request, options })
     }
+}
+
+/// For a command that waits for the end of its run.
+pub(super) fn ignore(_: Event, _: Option<&Instance>) -> ControlFlow<()> {
+    ControlFlow::Continue(())
 }

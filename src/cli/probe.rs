@@ -2,17 +2,19 @@
 
 use itertools::Itertools;
 
-use super::batches::Follower;
 use super::console::{Exit, print_line};
+use super::follower::Follower;
 use super::json;
 use super::options::{self, Flags, commands};
 use crate::base::error::{Error, Result};
 use crate::format::table::{self, Align};
+use crate::job::worker::Driver;
+use crate::ledger::Reason;
 use crate::problem::{Problem, Rules};
 use crate::question::Evidence;
 use crate::report::ranges;
-use crate::run::driver::Driver;
-use crate::study::probe::{Finding, Probe, Verdict, refuting_order};
+use crate::study::conjecture::Verdict;
+use crate::study::probe::{Finding, Probe, refuting_order};
 
 /// Ask whether n² queens fit in a cube only when gcd(n, 210) = 1: true for small n, false in general
 ///
@@ -85,10 +87,8 @@ pub(super) fn run(mut args: Args) -> Result<Exit> {
         return Err(Error::usage(format!("--min {} is above --max {}", args.min, args.max)));
     }
     Rules::from(problem).check_size(args.max)?;
-    let (options, follower) = (args.flags.options()?, Follower::default());
-    let mut remarks = options.idle();
-    let mut probe = Probe::new(problem, options, &mut remarks)?;
-    follower.notes.tell_all(&remarks);
+    let mut probe = Probe::new(problem, args.flags.options()?)?;
+    let follower = Follower::of(&probe.batch);
 
     let driver = Driver::new()?;
     let show = |line: String| if args.json { Ok(()) } else { print_line(line) };
@@ -98,7 +98,10 @@ pub(super) fn run(mut args: Args) -> Result<Exit> {
     show(table_line(["n", "predicted", "found", "back end", "evidence", "verdict", "notes"]))?;
     let mut findings = Vec::new();
     for n in (args.min..=args.max).take_while(|_| !driver.is_stopping()) {
-        let Some(finding) = probe.examine(&driver, n, &|news| follower.hear(news))? else { break };
+        let jobs = probe.jobs(&driver, n)?;
+        follower.notes.tell_all(&probe.batch.notes);
+        follower.begin(&jobs);
+        let Some(finding) = probe.examine(&driver, n, &jobs, &|job, event| follower.hear(job, event))? else { break };
         show(finding_line(&finding, args.details))?;
         if let Some(fault) = finding.fault {
             return Err(fault);
@@ -112,7 +115,7 @@ pub(super) fn run(mut args: Args) -> Result<Exit> {
     }
     Ok(match driver.signal() {
         Some(signal) => Exit::signalled(signal),
-        None if probe.has_failed() => Exit::FAILURE,
+        None if probe.batch.new_rows().iter().any(|row| row.reason == Reason::Error) => Exit::FAILURE,
         None if findings.iter().any(|finding| finding.verdict == Verdict::Open) => Exit::INCOMPLETE,
         None => Exit::SUCCESS,
     })

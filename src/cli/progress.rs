@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::base::time;
 use crate::base::watch::Watch;
+use crate::question::Note;
 
 const TICK: Duration = Duration::from_millis(250);
 /// A quicker command shows no bar.
@@ -32,7 +33,7 @@ struct Gauge {
     /// When the present piece of work began.
     began: Option<Instant>,
     pace: Pace,
-    caution: Option<String>,
+    caution: Option<Note>,
     /// How many callers want the terminal for themselves.
     hushes: usize,
     bar: Option<ProgressBar>,
@@ -126,8 +127,8 @@ pub(super) fn expect_at_least(seconds: f64) {
 }
 
 /// A note for when the work turns out to be long.
-pub(super) fn caution(note: impl Into<String>) {
-    gauge().caution = Some(note.into());
+pub(super) fn caution(note: Note) {
+    gauge().caution = Some(note);
 }
 
 /// Keeps the gauge off the screen until it is dropped.

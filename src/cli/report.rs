@@ -49,12 +49,12 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Exit> {
     let mut ledgers = args.source.read()?;
     args.known.iter().try_for_each(|file| ledgers.compare_with(file))?;
-    warn_all(&ledgers.warnings);
+    warn_all(&ledgers.notes);
     let rules = (!args.no_timings).then(|| args.scoring.into());
     let report = Report::new(&ledgers, rules.as_ref(), &args.versus)?;
-    warn_all(&report.warnings);
+    warn_all(&report.notes);
     let forms = Forms { png: args.png, pdf: args.pdf, titles: !args.no_titles };
-    let files = report::write(&report, &args.out, forms, &args.source.ledgers)?;
+    let files = report::write(&report, &args.out, forms)?;
     let page = args.out.join(report::PAGE).display().to_string();
     match args.json {
         true => json::print_value(&serde_json::json!({ "files": files, "page": page, "faults": ledgers.faults() })),

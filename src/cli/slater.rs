@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::console::{Exit, print, print_to, warn};
+use super::console::{Exit, Notes, print, print_to};
+use super::outputs::set_aside_stale;
 use super::verify_proofs::Theorem;
 use super::{json, options};
 use crate::base::error::{Error, Result};
@@ -130,7 +131,7 @@ fn lemmas(n: u32, board_path: Option<&Path>, seed: u64, json: bool) -> Result<()
             let cells = matching.iter().map(|edge| Cell::flat(edge.row, edge.column)).collect_vec();
             print_to(board_path, |out| Ok(write_cells(&cells, out)?))?;
         }
-        (Some(_), None) => warn("note: there is no board to write"),
+        (Some(_), None) => set_aside_stale(board_path, &Notes::default())?,
         (None, _) => {}
     }
     match audit.weights.iter().find(|claim| !claim.holds) {

@@ -1,14 +1,13 @@
 //! `klarner solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::console::{Exit, Notes};
-use super::options::{InstanceArgs, commands};
+use super::options::{InstanceArgs, commands, ignore};
+use super::outputs::set_aside_stale;
 use super::summary;
 use crate::base::error::{Error, Result};
-use crate::format::output::{is_same_file, spare_ledger};
 use crate::question::{Mode, Status};
-use crate::run::input::Input;
 
 /// Find one solution, or show that there is none
 ///
@@ -30,35 +29,24 @@ pub(super) struct Args {
     json: bool,
 }
 
-/// Refuses, before the search, an output that would destroy something.
-fn check_output(path: &Path, input: &Input) -> Result<()> {
-    match input {
-        Input::File(file) if path.is_file() && is_same_file(file, path) => {
-            Err(Error::usage(format!("this would replace the instance {}; choose another file", path.display())))
-        }
-        _ => spare_ledger(path),
-    }
-}
-
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (input, request) = args.instance.request(Mode::Solve)?;
-    let proof = request.method.proof.as_ref().map(|proof| proof.path.as_path());
-    if proof.is_some_and(|path| path == "-" || path == "/dev/stdout") {
+    let (wanted, notes) = (args.instance.wanted(Mode::Solve)?, Notes::default());
+    let proof = wanted.request.method.proof.as_ref().map(|proof| proof.path.clone());
+    if proof.as_ref().is_some_and(|path| path == "-" || path == "/dev/stdout") {
         return Err(Error::usage("standard output holds the answer, so --proof needs a file"));
     }
-    proof.into_iter().chain(args.out.as_deref()).try_for_each(|path| check_output(path, &input))?;
-    if args.out.is_some() && args.out == args.ledger {
-        return Err(Error::usage("--out takes the board and --ledger the runs, so they need two files"));
-    }
-    let finished = args.instance.run(input, request, args.ledger.as_deref(), &mut Notes::default())?;
-
+    let finished = wanted.run(args.ledger.as_deref(), None, &notes, &mut ignore)?;
+    let status = finished.run.row.status;
     let lines =
         [summary::headline(&finished)].into_iter().chain(summary::figures(&finished).map(|it| format!("# {it}")));
     let object = args.json.then(|| summary::json(&finished));
     summary::present(&finished, args.out.as_deref(), lines.collect(), object)?;
-    Ok(finished.signal.map(Exit::signalled).unwrap_or(match finished.outcome.status() {
+    set_aside_stale(args.out.as_deref().filter(|_| status != Status::Sat), &notes)?;
+    set_aside_stale(proof.as_deref().filter(|_| status != Status::Unsat), &notes)?;
+    let exit = finished.signal.map(Exit::signalled).unwrap_or(match status {
         Status::Sat => Exit::SAT,
         Status::Unsat => Exit::UNSAT,
         Status::Unknown => Exit::SUCCESS,
-    }))
+    });
+    finished.run.unsaved.map_or(Ok(exit), Err)
 }

@@ -5,20 +5,14 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::console::{Exit, Notes, print, print_to, warn};
+use super::console::{Exit, print, print_to, warn};
 use super::json::{self, Asked};
 use crate::backend;
 use crate::base::error::Result;
 use crate::format::solution::Printable;
-use crate::ledger::Reason;
-use crate::question::{Evidence, Outcome, Request, Status, Vectors, describe_figures};
-use crate::run::single::{Audience, Finished};
-
-impl Audience for Notes {
-    fn note(&mut self, note: &str) {
-        self.tell(note);
-    }
-}
+use crate::ledger::{Reason, Row};
+use crate::question::{Evidence, Note, Request, Status, Vectors, describe_figures};
+use crate::sweep::single::Finished;
 
 #[derive(Serialize)]
 pub(super) struct Json<'a> {
@@ -30,41 +24,54 @@ pub(super) struct Json<'a> {
     backend_used: &'a str,
     vectors: Option<Vectors>,
     evidence: Option<Evidence>,
+    encoding_checked: Option<bool>,
+    /// Whether the answer was only read from the ledger.
+    replayed: bool,
     part: Option<u64>,
     parts: Option<u64>,
     split_id: Option<&'a str>,
-    count: Option<&'a str>,
+    count: Option<String>,
     solution: Option<Printable<'a>>,
     nodes: Option<u64>,
     details: BTreeMap<&'a str, u128>,
     cnf_sha256: Option<&'a str>,
     proof_sha256: Option<&'a str>,
-    notes: &'a [String],
+    notes: Vec<String>,
     wall_s: f64,
     encode_s: f64,
     solve_s: f64,
     check_s: f64,
 }
 
+/// It shows the first cell of each kind as it was read, so that a file that counts from 0 is noticed.
 pub(super) fn subject(request: &Request) -> String {
-    let cells = request.question.puzzle().filter(|puzzle| puzzle.has_cells()).map(|_| " with given or blocked cells");
-    format!("{}{}", request.subject(), cells.unwrap_or_default())
+    let mut subject = request.subject().to_string();
+    let lists = request.question.puzzle().into_iter().flat_map(|it| [("given", &it.given), ("blocked", &it.blocked)]);
+    for (role, cells) in lists {
+        match cells[..] {
+            [] => {}
+            [only] => subject += &format!(", {role} {only}"),
+            [first, ..] => subject += &format!(", {role} {first} and {} more", cells.len() - 1),
+        }
+    }
+    subject
 }
 
 /// Such as `latin3d 12: unsat (layers, exhaustive)`.
-pub(super) fn headline(Finished { request, outcome, reason, .. }: &Finished) -> String {
-    let Outcome { status, backend_used, evidence, .. } = outcome;
-    let part = request.share.part.map(|part| format!(", part {part}")).unwrap_or_default();
-    let ground = match reason {
-        Reason::Done => evidence.map_or("no answer", Evidence::name),
-        reason => reason.name(),
+pub(super) fn headline(finished: &Finished) -> String {
+    let row = &finished.run.row;
+    let part = row.part().map(|part| format!(", part {part}")).unwrap_or_default();
+    let grounds = match row.reason {
+        Reason::Done => row.grounds().map_or("no answer".into(), |grounds| grounds.to_string()),
+        reason => reason.to_string(),
     };
-    format!("{}{part}: {status} ({backend_used}, {ground})", subject(request))
+    format!("{}{part}: {} ({}, {grounds})", subject(&row.request), row.status, row.answered_by())
 }
 
 /// The back end's own figures, if it has any.
 pub(super) fn figures(finished: &Finished) -> Option<String> {
-    Some(describe_figures(&finished.outcome.stats.details)).filter(|figures| !figures.is_empty())
+    let figures: Vec<_> = finished.run.row.figures().map(|(name, value)| (name.to_owned(), value)).collect();
+    (!figures.is_empty()).then(|| describe_figures(&figures))
 }
 
 /// Writes the solution to `file` if there is one, and prints the JSON `object` or else `lines` and the solution.
@@ -76,9 +83,6 @@ pub(super) fn present(
 ) -> Result<()> {
     let shown = finished.solution();
     let saved = file.zip(shown).map(|(path, shown)| print_to(Some(path), |out| Ok(shown.write_plain(out)?)));
-    if file.is_some() && shown.is_none() {
-        warn("note: there is no solution to write");
-    }
     match object {
         Some(object) => json::print_value(&object),
         None => print(|out| {
@@ -98,34 +102,37 @@ pub(super) fn conclude(finished: &Finished) -> Exit {
     exit(finished)
 }
 
-pub(super) fn exit(Finished { signal, outcome, .. }: &Finished) -> Exit {
-    signal.map_or(if outcome.status == Status::Unknown { Exit::INCOMPLETE } else { Exit::SUCCESS }, Exit::signalled)
+pub(super) fn exit(Finished { signal, run, .. }: &Finished) -> Exit {
+    signal.map_or(if run.row.status == Status::Unknown { Exit::INCOMPLETE } else { Exit::SUCCESS }, Exit::signalled)
 }
 
 pub(super) fn json(finished: &Finished) -> Json<'_> {
-    let Finished { request: Request { question, share, .. }, outcome, .. } = finished;
-    let certificate = outcome.certificate.as_ref();
+    let (row, notes) = (&finished.run.row, &finished.run.notes);
+    let Row { request, cost, .. } = row;
+    let filled = |text| Some(text).filter(|text: &&str| !text.is_empty());
     Json {
-        asked: Asked::of(question),
-        method: json::method(&finished.request, &outcome.backend_used),
-        status: outcome.status,
-        reason: finished.reason,
-        backend_used: &outcome.backend_used,
-        vectors: backend::vectors_used(&outcome.backend_used, &finished.request),
-        evidence: outcome.evidence,
-        part: share.part.map(|part| part.index),
-        parts: share.part.map(|part| part.of),
-        split_id: outcome.split_id.as_deref(),
-        count: outcome.count(),
+        asked: Asked::of(&request.question),
+        method: json::method(request, row.answered_by()),
+        status: row.status,
+        reason: row.reason,
+        backend_used: row.answered_by(),
+        vectors: backend::vectors_used(row.answered_by(), request),
+        evidence: row.evidence,
+        encoding_checked: row.grounds().and_then(|grounds| grounds.is_encoding_checked()),
+        replayed: notes.iter().any(|note| matches!(note, Note::Replayed { .. })),
+        part: row.part().map(|part| part.index),
+        parts: row.part().map(|part| part.of),
+        split_id: filled(&request.share.split_id),
+        count: row.count.as_ref().map(ToString::to_string),
         solution: finished.solution(),
-        nodes: outcome.stats.nodes,
-        details: outcome.stats.details.iter().map(|(name, value)| (name.as_str(), *value)).collect(),
-        cnf_sha256: certificate.map(|certificate| certificate.cnf_sha256.as_str()),
-        proof_sha256: certificate.map(|certificate| certificate.proof_sha256.as_str()),
-        notes: &outcome.notes,
-        wall_s: finished.wall_s,
-        encode_s: outcome.stats.encode_s,
-        solve_s: outcome.solve_s,
-        check_s: outcome.check_s,
+        nodes: cost.nodes,
+        details: row.figures().collect(),
+        cnf_sha256: filled(&row.cnf_sha256),
+        proof_sha256: filled(&row.proof_sha256),
+        notes: notes.iter().map(ToString::to_string).collect(),
+        wall_s: cost.wall_s.unwrap_or(0.0),
+        encode_s: cost.encode_s.unwrap_or(0.0),
+        solve_s: cost.solve_s.unwrap_or(0.0),
+        check_s: cost.check_s.unwrap_or(0.0),
     }
 }

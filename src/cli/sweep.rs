@@ -1,22 +1,22 @@
 //! `klarner sweep`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use itertools::Itertools;
 use serde_json::json;
 
-use super::batches::Follower;
-use super::console::{Exit, print, warn};
+use super::console::{Exit, print, warn, warn_all};
+use super::follower::Follower;
 use super::json;
 use super::options::{Flags, commands, literal};
 use super::totals::print_totals;
 use crate::base::error::{Error, Result};
-use crate::ledger::{Reason, maxima, totals};
-use crate::run::batch::Batch;
-use crate::run::driver::Driver;
-use crate::run::job::Job;
-use crate::run::plan::{self, Options};
+use crate::job::worker::Driver;
+use crate::ledger::Reason;
+use crate::sweep::batch::Batch;
+use crate::sweep::plan::{self, Options};
+use crate::sweep::planned::PlannedJob;
 
 /// Run many jobs under limits, and record each in a CSV ledger
 ///
@@ -41,7 +41,7 @@ pub(super) struct Args {
     flags: Flags<{ commands::SWEEP }>,
 }
 
-fn dry_run(jobs: &[Job], options: &Options, as_json: bool) -> Result<Exit> {
+fn dry_run(jobs: &[PlannedJob], options: &Options, as_json: bool) -> Result<Exit> {
     let batch = Batch::peek(options)?;
     let needed = jobs.iter().map(|job| batch.needs(job)).collect_vec();
     let mut listed = jobs.iter().zip(&needed);
@@ -54,7 +54,7 @@ fn dry_run(jobs: &[Job], options: &Options, as_json: bool) -> Result<Exit> {
         }),
     }?;
     let left = needed.iter().filter(|&&needed| needed).count();
-    let threads = jobs.iter().map(|job| job.recipe.request.limits.thread_count()).max().unwrap_or(1);
+    let threads = jobs.iter().map(|job| job.group.request.limits.thread_count()).max().unwrap_or(1);
     let cpus =
         Some(threads * options.jobs.unwrap_or(1)).filter(|&cpus| cpus > 1).map(|cpus| format!(", on {cpus} CPUs"));
     warn(format_args!("{} jobs, {left} to run{}", jobs.len(), cpus.unwrap_or_default()));
@@ -62,27 +62,26 @@ fn dry_run(jobs: &[Job], options: &Options, as_json: bool) -> Result<Exit> {
 }
 
 /// Prints what the ledger now says about the swept questions, and counts the new rows by their reason.
-fn summarise(jobs: &[Job], batch: &Batch, as_json: bool) -> Result<()> {
+fn summarise(jobs: &[PlannedJob], batch: &Batch, as_json: bool) -> Result<()> {
     let reasons = batch.new_rows().iter().map(|row| row.reason).sorted().dedup_with_count();
     let reasons: BTreeMap<Reason, usize> = reasons.map(|(count, reason)| (reason, count)).collect();
     let words = reasons.iter().map(|(reason, count)| format!(", {count} {reason}")).join("");
     warn(format_args!("{} jobs, {} new rows{words}", jobs.len(), batch.new_rows().len()));
-    let recipes = jobs.iter().dedup_by(|a, b| std::sync::Arc::ptr_eq(&a.recipe, &b.recipe));
-    let swept: HashSet<_> = recipes.map(|job| &job.recipe.request.question).collect();
-    let rows = || batch.rows.iter().filter(|row| swept.contains(row.question()));
-    let answers = totals::answers(rows())?;
     let object = json!({ "jobs": jobs.len(), "new_rows": batch.new_rows().len(), "reasons": reasons });
-    print_totals(&answers, &maxima::maxima(rows(), &answers)?, as_json.then_some(object))
+    print_totals(&batch.totals(jobs)?, as_json.then_some(object))
 }
 
-fn sweep(driver: &Driver, jobs: &[Job], options: &Options, follower: &Follower, as_json: bool) -> Result<Exit> {
-    let (notes, mut warnings) = (&follower.notes, Vec::new());
-    let mut batch = Batch::open(options, &mut warnings)?;
-    notes.tell_all(&warnings);
-    batch.run(driver, jobs, options.jobs.unwrap_or(1), &|news| follower.hear(news))?;
-    let refusals = batch.new_rows().iter().filter(|row| row.reason == Reason::Unsupported);
-    refusals.unique_by(|row| (row.question().name(), row.backend())).for_each(|row| notes.tell(&row.message));
-    summarise(jobs, &batch, as_json)?;
+fn sweep(driver: &Driver, jobs: &[PlannedJob], options: &Options, as_json: bool) -> Result<Exit> {
+    let mut batch = Batch::open(options)?;
+    let follower = Follower::of(&batch);
+    follower.notes.tell_all(&batch.notes);
+    follower.begin(jobs);
+    let saved = batch.run(driver, jobs, &|job, event| follower.hear(job, event));
+    // What has been found is printed even if it could not be saved.
+    if saved.is_ok() || !as_json {
+        summarise(jobs, &batch, as_json)?;
+    }
+    saved?;
     if let Some(signal) = driver.signal() {
         warn("interrupted; the same command resumes after the last finished run or part");
         return Ok(Exit::signalled(signal));
@@ -93,19 +92,15 @@ fn sweep(driver: &Driver, jobs: &[Job], options: &Options, follower: &Follower, 
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let blocks = plan::blocks(args.plan.as_deref(), &args.flags.0)?;
-    let (driver, mut remarks) = (Driver::new()?, blocks.iter().flat_map(Options::idle).collect_vec());
+    let (driver, mut notes) = (Driver::new()?, Vec::new());
     if blocks[0].out.is_none() && !args.dry_run {
         return Err(Error::usage("a sweep needs a ledger: pass --out CSV"));
     }
-    let jobs = plan::jobs(&driver, &blocks, &mut remarks);
+    let jobs = plan::jobs(&driver, &blocks, &mut notes);
     if let Some(signal) = driver.signal() {
         return Ok(Exit::signalled(signal));
     }
-    let (jobs, follower) = (jobs.map_err(|error| plan::blame(args.plan.as_deref(), error))?, Follower::default());
-    follower.notes.tell_all(&remarks);
-    if args.dry_run {
-        dry_run(&jobs, &blocks[0], args.json)
-    } else {
-        sweep(&driver, &jobs, &blocks[0], &follower, args.json)
-    }
+    let jobs = jobs.map_err(|error| plan::blame(args.plan.as_deref(), error))?;
+    warn_all(&notes.into_iter().unique().collect_vec());
+    if args.dry_run { dry_run(&jobs, &blocks[0], args.json) } else { sweep(&driver, &jobs, &blocks[0], args.json) }
 }

@@ -6,9 +6,10 @@ use serde_json::Value;
 use super::console::print;
 use super::json;
 use crate::base::error::Result;
-use crate::ledger::maxima::{Maximum, check_against_known};
-use crate::ledger::totals::{Answer, UNCHECKED_ENCODING};
-use crate::question::{Evidence, Part, Status, describe_figures};
+use crate::ledger::Totals;
+use crate::ledger::maxima::Maximum;
+use crate::ledger::totals::Answer;
+use crate::question::{Part, describe_figures};
 
 /// A total's line names this many ranges of missing parts.
 const NAMED_RANGES: usize = 24;
@@ -18,10 +19,8 @@ fn answer_line(answer: &Answer) -> String {
     if let Some(count) = &answer.count {
         line += &format!(", count {count}");
     }
-    if answer.status != Status::Unknown {
-        let evidence = answer.evidence.map(Evidence::name);
-        let grounds = [Some(answer.backend.as_str()), evidence, answer.trusts_encoder.then_some(UNCHECKED_ENCODING)];
-        line += &format!(" ({})", grounds.iter().flatten().join(", "));
+    if let Some(grounds) = answer.grounds {
+        line += &format!(" ({}, {grounds})", answer.backend);
     }
     if !answer.figures.is_empty() {
         line += &format!(", {}", describe_figures(&answer.figures));
@@ -37,9 +36,8 @@ fn answer_line(answer: &Answer) -> String {
 }
 
 /// Prints a line for each question, or adds them to `object` and prints that. Fails if one contradicts what is known.
-pub(super) fn print_totals(answers: &[Answer], maxima: &[Maximum], object: Option<Value>) -> Result<()> {
-    let verdict = (answers.iter().try_for_each(Answer::check_against_known))
-        .and_then(|()| maxima.iter().try_for_each(|maximum| check_against_known(&maximum.question, maximum.bound)));
+pub(super) fn print_totals(totals: &Totals, object: Option<Value>) -> Result<()> {
+    let (Totals { answers, maxima }, verdict) = (totals, totals.check_against_known());
     let Some(mut object) = object else {
         let mut lines = answers.iter().map(answer_line).chain(maxima.iter().map(Maximum::to_string));
         return print(|out| lines.try_for_each(|line| Ok(writeln!(out, "{line}")?))).and(verdict);

@@ -9,7 +9,6 @@ use super::{counterexample, verify_proofs};
 use crate::base::error::{Error, InFile, Result};
 use crate::format::board::{self, Hints, Role};
 use crate::format::variant;
-use crate::ledger::maxima;
 use crate::problem::{Cell, Shape};
 use crate::question::{Mode, Solution};
 use crate::search;
@@ -61,7 +60,7 @@ fn verify_board(args: BoardArgs) -> Result<Exit> {
     options::require_board_file(&args.problem, &args.file)?;
     let role = if args.partial { Role::Given } else { Role::Solution };
     let board = board::read(&args.file, &rules, Hints { role, ..options.cells().hints(args.n) })?;
-    let instance = options.input(&rules, board.n, options.queens.first().copied())?.load()?;
+    let instance = options.source(&rules, board.n, options.queens.first().copied())?.load()?;
     let is_placement = |cells: &[Cell]| instance.puzzle().is_some_and(|puzzle| check_placement(puzzle, cells).is_ok());
     board.require_one_verdict(is_placement).in_file(&args.file)?;
     warn_all(&board.notes);
@@ -70,7 +69,7 @@ fn verify_board(args: BoardArgs) -> Result<Exit> {
     if let Some(puzzle) = instance.puzzle().filter(|_| args.partial) {
         let fault = |fault| Error::failed(format!("not a placement for {instance}: {fault}"));
         check_placement(puzzle, &board.cells).map_err(fault).in_file(&args.file)?;
-        let placed = maxima::describe(Some(board.cells.len() as u32), None);
+        let placed = rules.pieces(board.cells.len() as u32);
         return json::print_valid(args.json, &figures, format_args!("valid: {placed} on {instance}, with no attack"))
             .map(|()| Exit::SUCCESS);
     }

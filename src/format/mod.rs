@@ -7,6 +7,7 @@ mod counterexample;
 pub(crate) mod delimited;
 pub(crate) mod dimacs;
 pub(crate) mod dlx;
+pub(crate) mod draft;
 mod foreign;
 pub(crate) mod instance;
 pub(crate) mod lean;

@@ -1,11 +1,12 @@
-//! Writing a file so that it is either whole or not there.
+//! Writing a file so that it is either whole or not there, and destroys nothing that matters.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
-use super::text;
+use super::draft::Draft;
+use super::{packed, text};
 use crate::base::digest;
 use crate::base::error::{Error, InFile, Result};
 
@@ -14,21 +15,45 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Whether both lead to one file, by any link.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
+    let identity = |path| fs::metadata(path).ok().map(|found| (found.dev(), found.ino()));
+    identity(a).is_some() && identity(a) == identity(b)
 }
 
-/// Refuses to replace a ledger. `--out` names one in some commands and a board in others, and it may hold weeks of work.
-pub(crate) fn spare_ledger(path: &Path) -> Result<()> {
+/// Whether it is standard output, a device or a pipe. Those take what is written as it comes, and keep nothing.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name))
+        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Refuses a file without write permission, though its folder would let us replace it, or we are root.
+pub(crate) fn spare_read_only(path: &Path) -> Result<()> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_file() && found.permissions().readonly() => {
+            Err(Error::usage(format!("{} is read-only; choose another file", path.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `--out` names a ledger in some commands and a board in others, and it may hold weeks of work.
+fn spare_ledger(path: &Path) -> Result<()> {
     let mut head = Vec::new();
-    if path.is_file() {
+    if path.is_file() && !is_stream(path) {
         let _ = text::open(path).map(|file| file.take(1 << 14).read_to_end(&mut head));
     }
     let is_header = |line: &str| ["backend_used", "repetition"].iter().all(|column| line.contains(column));
-    if String::from_utf8_lossy(&head).lines().any(is_header) {
+    if String::from_utf8_lossy(&head).to_lowercase().lines().any(is_header) {
         return Err(Error::usage(format!("this would replace the ledger {}; choose another file", path.display())));
     }
     Ok(())
+}
+
+/// Refuses what [`write_file`] would, so that a search need not be made first.
+pub(crate) fn check(path: &Path) -> Result<()> {
+    packed::refuse_name(path).in_file(path)?;
+    spare_ledger(path).and_then(|()| spare_read_only(path))
 }
 
 /// [`replace_file`], for anything but a ledger.
@@ -36,30 +61,41 @@ pub(crate) fn write_file(path: &Path, content: impl FnOnce(&mut dyn Write) -> Re
     spare_ledger(path).and_then(|()| replace_file(path, content))
 }
 
-/// Writes a new file beside `path` and renames it, so that a failure leaves the old one as it was.
+/// A failure leaves the old file as it was.
 pub(crate) fn replace_file(path: &Path, content: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let fill = |file: &File| -> Result<()> {
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         content(&mut writer)?;
         Ok(writer.flush()?)
     };
+    spare_read_only(path)?;
     let write = || -> Result<()> {
-        super::packed::refuse_name(path)?;
-        // A device or a pipe cannot be replaced.
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return fill(&File::create(path)?);
+        packed::refuse_name(path)?;
+        if is_stream(path) {
+            return fill(&File::options().append(true).open(path)?);
         }
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        fs::create_dir_all(folder_of(&target))?;
-        let mut builder = tempfile::Builder::new();
-        let draft = builder.permissions(Permissions::from_mode(0o666)).tempfile_in(folder_of(&target))?;
-        fill(draft.as_file())?;
-        // A network file system may report a full quota only now.
-        draft.as_file().sync_all()?;
-        draft.persist(&target).map_err(|error| error.error)?;
-        Ok(())
+        let draft = Draft::beside(path)?;
+        fill(draft.file())?;
+        draft.put_in_place()
     };
     write().in_file(path)
+}
+
+/// A name beside `path` that nothing has: `board.txt.old`, then `board.txt.old2`.
+pub(crate) fn unused_name(path: &Path, word: &str) -> PathBuf {
+    let numbered = (2_u64..).map(|number| format!("{word}{number}"));
+    let mut names = [word.to_owned()].into_iter().chain(numbered).map(|it| path.with_added_extension(it));
+    names.find(|name| name.symlink_metadata().is_err()).expect("a folder holds finitely many names")
+}
+
+/// Renames the file at `path`, if there is one, and gives its new name.
+pub(crate) fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
+    if is_stream(path) || !path.is_file() {
+        return Ok(None);
+    }
+    let aside = unused_name(path, "old");
+    fs::rename(path, &aside).in_file(path)?;
+    Ok(Some(aside))
 }
 
 /// A name as part of a file name. One that had to change gets its digest, so that no two names share a file, even

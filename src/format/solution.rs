@@ -15,6 +15,13 @@ const WIDEST_GRID: u32 = 64;
 
 /// One queen on each line.
 pub(crate) fn write_cells(cells: &[Cell], out: &mut dyn Write) -> io::Result<()> {
+    match cells {
+        // An empty file is refused, since it is more often an accident.
+        [] => writeln!(out, "[]")?,
+        // These nine numbers could be a Latin square.
+        [first, _, _] if first.coordinates().len() == 3 => writeln!(out, "# row column layer")?,
+        _ => {}
+    }
     cells.iter().try_for_each(|cell| writeln!(out, "{}", cell.coordinates().iter().format(" ")))
 }
 
@@ -102,10 +109,10 @@ impl Serialize for Shown<'_> {
     }
 }
 
-/// A solution on its way out of a worker. That of a file goes as text, since the file stays behind.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) enum Portable {
-    Cells(Solution),
+/// A verified solution. That of a file leaves a worker as text, since the file stays behind.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Found {
+    Solution(Solution),
     /// Each character of `plain` stands for one byte.
     Text {
         plain: String,
@@ -113,10 +120,11 @@ pub(crate) enum Portable {
     },
 }
 
-impl Portable {
-    pub(crate) fn new(instance: &Instance, solution: Solution, projected: bool) -> Self {
+impl Found {
+    /// In the form that can be printed without the file that `instance` came from.
+    pub(crate) fn portable(instance: &Instance, solution: Solution, projected: bool) -> Self {
         if instance.puzzle().is_some() {
-            return Self::Cells(solution);
+            return Self::Solution(solution);
         }
         let (shown, mut plain) = (Shown { instance, solution: &solution, projected }, Vec::new());
         shown.write_plain(&mut plain).expect("a vector takes any bytes");
@@ -124,10 +132,14 @@ impl Portable {
         Self::Text { plain: plain.into_iter().map(char::from).collect(), json }
     }
 
-    /// Cells need their `instance`.
-    pub(crate) fn printable<'a>(&'a self, instance: Option<&'a Instance>) -> Option<Printable<'a>> {
+    pub(crate) fn into_solution(self) -> Option<Solution> {
+        if let Self::Solution(solution) = self { Some(solution) } else { None }
+    }
+
+    /// Only text does without its `instance`.
+    pub(crate) fn printable<'a>(&'a self, instance: Option<&'a Instance>, projected: bool) -> Option<Printable<'a>> {
         Some(match self {
-            Self::Cells(solution) => Printable::Shown(Shown { instance: instance?, solution, projected: false }),
+            Self::Solution(solution) => Printable::Shown(Shown { instance: instance?, solution, projected }),
             Self::Text { plain, json } => Printable::Text(json, plain),
         })
     }

@@ -14,7 +14,7 @@ use crate::base::memory;
 use crate::base::watch::Paced;
 
 /// The largest file that is read whole, once it is unpacked.
-const MAX_BYTES: u64 = 4 << 30;
+pub(crate) const MAX_BYTES: u64 = 4 << 30;
 
 /// A line of a file, with its number.
 pub(super) type Line<'a> = (usize, &'a str);

@@ -8,8 +8,11 @@ use crate::base::error::{Error, Result};
 use crate::format::table::{guard_text, unguard_text};
 use crate::format::text::quote;
 use crate::model::encode::Amo;
-use crate::problem::{Cell, MAX_DIMENSIONS};
+use crate::problem::Cell;
 use crate::question::{Evidence, Mode, OnOff, Status, Vectors, cell_list};
+
+/// From here on, a float may stand for another whole number.
+const EXACT_FLOATS: f64 = (1_u64 << 53) as f64;
 
 pub(super) trait Value: Sized {
     fn write(&self) -> String;
@@ -68,7 +71,7 @@ impl Value for Vec<Cell> {
         let place = |text: &str| {
             let numbers = text.trim().strip_prefix('(')?.strip_suffix(')')?.split(' ');
             let numbers = numbers.map(|number| number.parse().ok()).collect::<Option<Vec<u32>>>()?;
-            (2..=MAX_DIMENSIONS).contains(&numbers.len()).then(|| Cell::at(numbers))
+            Cell::new(&numbers).ok()
         };
         let damaged = |text| Error::input(format!("{} is not a cell such as (1 2)", quote(text)));
         cell.split_inclusive(')').map(|text| place(text).ok_or_else(|| damaged(text))).try_collect()
@@ -78,11 +81,13 @@ impl Value for Vec<Cell> {
 fn whole_number<T: std::str::FromStr>(cell: &str) -> Result<T> {
     // Data frames write 92.0 in a column with gaps. Three zeroes could be a thousand, so they are refused.
     let digits = [".0", ",0", ".00", ",00"].iter().find_map(|zeroes| cell.strip_suffix(zeroes)).unwrap_or(cell);
+    let rounded = |by| Error::input(format!("{} was rounded by {by}; take this row from the original", quote(cell)));
+    if digits != cell && digits.parse::<f64>().is_ok_and(|number| number >= EXACT_FLOATS) {
+        return Err(rounded("a data frame"));
+    }
     match digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok()).flatten() {
         Some(number) => Ok(number),
-        None if cell.contains(['E', 'e']) && f64::read(cell).is_ok() => {
-            Err(Error::input(format!("{} was rounded by a spreadsheet; take this row from the original", quote(cell))))
-        }
+        None if cell.contains(['E', 'e']) && f64::read(cell).is_ok() => Err(rounded("a spreadsheet")),
         None => Err(Error::input(format!("{} is not a whole number in plain digits", quote(cell)))),
     }
 }

@@ -7,8 +7,7 @@ use num_bigint::BigUint;
 
 use super::Row;
 use crate::base::error::{Error, Result};
-use crate::question::{Evidence, Status};
-use crate::search::unchecked_encoding;
+use crate::question::{Grounds, Status};
 
 pub(super) struct Claim<'a> {
     pub rows: Vec<&'a Row>,
@@ -16,15 +15,6 @@ pub(super) struct Claim<'a> {
     least: BigUint,
     /// and if this is set, no more.
     is_exact: bool,
-}
-
-fn strength(evidence: Option<Evidence>) -> u8 {
-    match evidence {
-        Some(Evidence::Witness | Evidence::Lrat | Evidence::Pigeonhole) => 3,
-        Some(Evidence::Exhaustive) => 2,
-        Some(Evidence::Claimed) => 1,
-        None => 0,
-    }
 }
 
 impl<'a> Claim<'a> {
@@ -38,7 +28,7 @@ impl<'a> Claim<'a> {
 
     /// The first of those that say most, on the best evidence.
     pub(super) fn best<'c>(claims: impl DoubleEndedIterator<Item = &'c Self>) -> Option<&'c Self> {
-        claims.rev().max_by_key(|claim| (claim.is_exact, strength(claim.evidence()), !claim.trusts_encoder()))
+        claims.rev().max_by_key(|claim| (claim.is_exact, claim.grounds().map(Grounds::strength)))
     }
 
     pub(super) fn count(&self) -> Option<&BigUint> {
@@ -54,12 +44,8 @@ impl<'a> Claim<'a> {
     }
 
     /// A claim is only as sure as its weakest part.
-    pub(super) fn evidence(&self) -> Option<Evidence> {
-        self.rows.iter().map(|row| row.evidence).min_by_key(|&evidence| strength(evidence)).flatten()
-    }
-
-    pub(super) fn trusts_encoder(&self) -> bool {
-        self.rows.iter().any(|row| row.evidence == Some(Evidence::Lrat) && unchecked_encoding(&row.request).is_some())
+    pub(super) fn grounds(&self) -> Option<Grounds> {
+        self.rows.iter().filter_map(|row| row.grounds()).min_by_key(|grounds| grounds.strength())
     }
 
     /// The sum of each figure that every row has, if the search is complete.

@@ -1,15 +1,20 @@
 //! The columns of a ledger, and how their cells become a row. `docs/ledger.md` says what each holds.
 
-use num_bigint::BigUint;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
 
 use super::cell::Value;
-use super::{Reason, Row};
+use super::{Row, old_rows, soundness};
 use crate::base::error::{Error, Result};
 use crate::base::memory::MIB;
 use crate::format::table::unguard_text;
 use crate::format::text::quote;
 use crate::problem::{Cell, Puzzle, Rules, Variant};
-use crate::question::{Evidence, Feature, InstanceId, Mode, Part, Request, Status, UserFile};
+use crate::question::{Feature, InstanceId, Part, Request, Switch, UserFile};
+
+/// The format of the rows that this build writes.
+pub(super) const FORMAT: u32 = 5;
 
 /// What may be missing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +31,7 @@ pub(super) enum Need {
 pub(super) struct Column {
     pub name: &'static str,
     pub need: Need,
-    /// The format that brought it in. A row has the least format that its filled cells need.
+    /// The format that brought it in.
     pub since: u32,
 }
 
@@ -44,6 +49,11 @@ struct Loose {
     part: Option<u64>,
     parts: Option<u64>,
     memory_mib: Option<f64>,
+    /// Such as `amo=product threads=2`.
+    asked: String,
+    shard: Option<u64>,
+    shards: Option<u64>,
+    check: String,
 }
 
 /// Gives the header, the writer and the reader from one list, so that they cannot drift apart.
@@ -55,10 +65,6 @@ macro_rules! columns {
 
         fn write_cells($row: &Row, $loose: &Loose) -> Vec<String> {
             vec![$($place.write(),)+]
-        }
-
-        fn least_format($row: &Row, $loose: &Loose) -> u32 {
-            1_u32 $(.max(if $since == 1 || $place.write().is_empty() { 1 } else { $since }))+
         }
 
         fn read_cells<'a>(mut cells: impl Iterator<Item = &'a str>, $row: &mut Row, $loose: &mut Loose) -> Result<()> {
@@ -119,6 +125,11 @@ columns! { |row, loose|
     3 Present best: row.best,
     3 Present bound: row.bound,
     4 Present vectors: row.request.method.vectors,
+    5 Present asked: loose.asked,
+    5 Present cell_files: row.provenance.cell_files,
+    5 Present shard: loose.shard,
+    5 Present shards: loose.shards,
+    5 Present check: loose.check,
 }
 
 /// The last column. It is never empty, so a row that was cut short shows.
@@ -131,12 +142,37 @@ pub(super) fn read<T: Value>(column: &str, need: Need, cell: &str) -> Result<T> 
     T::read(cell).map_err(|error| error.within(format!("column {column}")))
 }
 
+fn part_of(column: &str, index: Option<u64>, of: Option<u64>) -> Result<Option<Part>> {
+    match (index, of) {
+        (Some(index), Some(of)) => Part::new(index, of).map(Some).map_err(|it| Error::input(format!("{column} {it}"))),
+        (None, None) => Ok(None),
+        _ => Err(Error::input(format!("{column} and {column}s must both be filled, or both be empty"))),
+    }
+}
+
 impl Loose {
-    fn of(Request { question, share, limits, .. }: &Request) -> Self {
-        let (part, parts) = share.part.map(|part| (part.index, part.of)).unzip();
+    fn of(row: &Row) -> Self {
+        let Request { question, share, limits, .. } = &row.request;
+        let [(part, parts), (shard, shards)] = [share.part, row.shard].map(|it| it.map(|it| (it.index, it.of)).unzip());
+        let differing = itertools::izip!(Switch::ALL, row.asked, row.switches_in_force());
+        let differing = differing.filter(|(_, asked, in_force)| asked != in_force);
+        let asked = differing.map(|(switch, asked, _)| format!("{switch}={asked}")).join(" ");
         let memory_mib = limits.memory.map(|bytes| bytes as f64 / MIB);
         let (problem, n, instance_sha256) = (question.name().into(), question.n(), question.digest());
-        let any = Self { problem, n, instance_sha256, part, parts, memory_mib, ..Self::default() };
+        let check = soundness::check_of(row, &instance_sha256);
+        let any = Self {
+            problem,
+            n,
+            instance_sha256,
+            part,
+            parts,
+            memory_mib,
+            asked,
+            shard,
+            shards,
+            check,
+            ..Self::default()
+        };
         let Some(puzzle) = question.puzzle() else { return any };
         let Puzzle { rules, n: _, given, blocked, invariant: _, queens } = puzzle.clone();
         let rules = rules.variant().map(|variant| variant.movement().to_string()).unwrap_or_default();
@@ -161,7 +197,8 @@ impl Loose {
         self.invariant.split_whitespace().try_fold(puzzle, Puzzle::invariant_under).map_err(blame("column invariant"))
     }
 
-    fn fill(self, Row { request, provenance, .. }: &mut Row) -> Result<()> {
+    fn fill(&self, row: &mut Row) -> Result<()> {
+        let Row { request, provenance, .. } = row;
         if provenance.file.is_empty() {
             request.question.instance = InstanceId::Puzzle(self.puzzle()?);
             // Without this, a lost cell would turn "no, with these queens given" into "no".
@@ -171,92 +208,49 @@ impl Loose {
                 ));
             }
         } else {
-            request.question.instance =
-                InstanceId::File(UserFile { name: self.problem, n: self.n, sha256: self.instance_sha256 });
+            request.question.instance = InstanceId::File(UserFile {
+                name: self.problem.clone(),
+                n: self.n,
+                sha256: self.instance_sha256.clone(),
+            });
             // Of all that a SAT solver is given, only a formula needs no encoding.
             request.outline.features.extend(request.method.amo.is_none().then_some(Feature::Formulas));
         }
-        request.share.part = match (self.part, self.parts) {
-            (Some(index), Some(of)) => {
-                Some(Part::new(index, of).map_err(|error| Error::input(format!("part {error}")))?)
-            }
-            (None, None) => None,
-            _ => return Err(Error::input("part and parts must both be filled, or both be empty")),
-        };
+        request.share.part = part_of("part", self.part, self.parts)?;
         request.limits.memory = self.memory_mib.map(|mib| (mib * MIB).round() as u64);
+        (row.shard, row.asked) = (part_of("shard", self.shard, self.shards)?, row.switches_in_force());
+        for entry in self.asked.split_whitespace() {
+            let blame = |error| Error::input(error).within("column asked");
+            let (name, word) = entry.split_once('=').unwrap_or((entry, ""));
+            let switch: Switch = name.parse().map_err(blame)?;
+            row.asked[switch as usize] = switch.parse(word).map_err(blame)?;
+        }
         Ok(())
     }
 }
 
-impl Row {
-    /// One cell for each of [`COLUMNS`].
-    pub(super) fn cells(&self) -> Vec<String> {
-        write_cells(self, &Loose::of(&self.request))
-    }
+/// One cell for each of [`COLUMNS`].
+pub(super) fn cells(row: &Row) -> Vec<String> {
+    write_cells(row, &Loose::of(row))
+}
 
-    /// The least format that has a column for each of its filled cells.
-    pub(super) fn format(&self) -> u32 {
-        least_format(self, &Loose::of(&self.request))
-    }
+/// The text under the column of this name, if there is one.
+pub(crate) fn cell_of(row: &Row, name: &str) -> Option<String> {
+    let place = COLUMNS.iter().position(|column| column.name == name)?;
+    Some(unguard_text(&cells(row)[place]))
+}
 
-    pub(crate) fn cell(&self, name: &str) -> Option<String> {
-        let place = COLUMNS.iter().position(|column| column.name == name)?;
-        Some(unguard_text(&self.cells()[place]))
+/// The inverse of [`cells`]. A row that is not sound is refused, since any reading of it could be wrong.
+pub(super) fn row<'a>(cells: impl Iterator<Item = &'a str>, format: u32) -> Result<Row> {
+    static BLANK: LazyLock<Row> = LazyLock::new(|| Row::skipped(Request::default()));
+    let (mut row, mut loose) = (BLANK.clone(), Loose::default());
+    read_cells(cells, &mut row, &mut loose)?;
+    loose.fill(&mut row)?;
+    soundness::require(&row)?;
+    if format < FORMAT && loose.check.is_empty() {
+        old_rows::migrate(&mut row);
+    } else if loose.check != soundness::check_of(&row, &loose.instance_sha256) {
+        return Err(soundness::changed());
     }
-
-    /// The inverse of [`Row::cells`]. A row that contradicts itself is refused, since any reading of it could be wrong.
-    pub(super) fn from_cells<'a>(cells: impl Iterator<Item = &'a str>) -> Result<Self> {
-        let (mut row, mut loose) = (Self::skipped(Request::default()), Loose::default());
-        read_cells(cells, &mut row, &mut loose)?;
-        loose.fill(&mut row)?;
-        match (row.contradiction(), row.emptied_column()) {
-            (Some(fault), _) => Err(Error::input(fault)),
-            (_, Some(column)) => Err(Error::input(format!("column {column} is empty, but such a run always fills it"))),
-            (None, None) => Ok(row),
-        }
-    }
-
-    fn contradiction(&self) -> Option<&'static str> {
-        let (share, is_zero) = (&self.request.share, self.count.as_ref().map(|count| *count == BigUint::ZERO));
-        Some(match () {
-            _ if share.part.is_none() && !share.split_id.is_empty() => "the row has a split_id, but no part",
-            _ if self.status != Status::Unknown && self.reason != Reason::Done => {
-                "the row has an answer, but is not done"
-            }
-            _ if self.count.is_some() && !self.is_answer() => "the row has a count, but no answer",
-            _ if is_zero.is_some_and(|zero| zero != (self.status == Status::Unsat)) => {
-                "the count contradicts the status"
-            }
-            _ if self.request.mode == Mode::Maximize && self.status != Status::Unknown => {
-                "the row has a status, but a maximizing run gives none"
-            }
-            _ if self.best.zip(self.bound).is_some_and(|(best, bound)| best > bound) => "best is above bound",
-            _ => return None,
-        })
-    }
-
-    /// A column that the rest of the row shows to have had a value.
-    fn emptied_column(&self) -> Option<&'static str> {
-        let Self { request: Request { mode, method, share, limits, .. }, reason, cost, provenance, .. } = self;
-        let (is_answer, is_proved) = (self.is_answer(), self.evidence == Some(Evidence::Lrat));
-        let has_searched = is_answer || *reason == Reason::Timeout && !self.backend_used.is_empty();
-        let emptied = [
-            ("backend_used", *reason == Reason::Done && self.backend_used.is_empty()),
-            ("split_id", has_searched && share.part.is_some() && share.split_id.is_empty()),
-            ("count", is_answer && *mode == Mode::Count && self.count.is_none()),
-            ("evidence", is_answer && self.evidence.is_none()),
-            ("best", *mode == Mode::Maximize && *reason == Reason::Done && self.best.is_none()),
-            ("bound", self.best.is_some() && self.bound.is_none()),
-            ("wall_s", *reason != Reason::Skipped && cost.wall_s.is_none()),
-            ("cpu_s", *reason != Reason::Skipped && cost.cpu_s.is_none()),
-            ("timeout_s", *reason == Reason::Timeout && limits.timeout_s.is_none()),
-            ("memory_mib", *reason == Reason::Memout && limits.memory.is_none()),
-            ("solver", provenance.solver_version.starts_with("sha256 ") && method.solver.is_none()),
-            ("solver_version", method.solver.is_some() && provenance.solver_version.is_empty()),
-            ("cnf_sha256", is_proved && self.cnf_sha256.is_empty()),
-            ("proof_sha256", is_proved && self.proof_sha256.is_empty()),
-        ];
-        let emptied = emptied.into_iter().find(|&(_, is_emptied)| is_emptied);
-        emptied.map(|(column, _)| column).or_else(|| self.emptied_switch().map(|switch| switch.name()))
-    }
+    Ok(row)
 }

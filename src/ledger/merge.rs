@@ -7,21 +7,14 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 
-use super::maxima::{Maximum, maxima};
-use super::totals::{self, Answer};
-use super::write::{lock, write_rows};
-use super::{Contents, Reason, Row, SOLUTIONS, read};
+use super::keys::RunKey;
+use super::lock::Locked;
+use super::write::write_ledger;
+use super::{Contents, Reason, Row, SOLUTIONS, Totals, load, read};
 use crate::base::error::{Error, InFile, Result};
-use crate::format::output::{folder_of, is_same_file, replace_file, write_file};
-
-pub(crate) struct Merged {
-    pub answers: Vec<Answer>,
-    pub maxima: Vec<Maximum>,
-    /// Each run once.
-    pub rows: Vec<Row>,
-    pub duplicates: usize,
-    pub warnings: Vec<String>,
-}
+use crate::format::output::{folder_of, is_same_file, is_stream, replace_file, spare_read_only, write_file};
+use crate::format::text;
+use crate::question::Note;
 
 /// Which of several rows of one run is worth keeping: an answer, or else the highest limit that was not enough.
 /// Of maximizing runs, the one that got furthest comes first.
@@ -41,9 +34,12 @@ pub(crate) fn each_run_once(mut rows: Vec<Row>) -> Vec<Row> {
     let mut places = HashMap::with_capacity(rows.len());
     for index in 0..rows.len() {
         let (row, next) = (&rows[index], places.len());
-        let run = (row.identity(), row.part(), row.request.share.split_id.clone(), row.program_version().to_owned());
-        let place = *places.entry(run).or_insert(next);
-        if place == next || worth(row) > worth(&rows[place]) {
+        let place = *places.entry(RunKey::of(row)).or_insert(next);
+        let kept = &rows[place];
+        // A run that a later build has made again should not look stale after the merge.
+        let is_redone =
+            kept.provenance.build != row.provenance.build && kept.provenance.started < row.provenance.started;
+        if place == next || worth(row) > worth(kept) || is_redone && worth(row) == worth(kept) {
             rows.swap(place, index);
         }
     }
@@ -52,80 +48,84 @@ pub(crate) fn each_run_once(mut rows: Vec<Row>) -> Vec<Row> {
 }
 
 /// Keeps the `solution` column true when the rows move to another folder.
-fn copy_solutions(input: &Path, contents: &Contents, out: &Path, warnings: &mut Vec<String>) -> Result<()> {
-    if is_same_file(folder_of(input), folder_of(out)) {
-        return Ok(());
-    }
-    let is_ours = |name: &&String| Path::new(name).parent() == Some(Path::new(SOLUTIONS));
-    let mut absent = 0;
-    for name in contents.rows.iter().map(|row| &row.solution).filter(is_ours).unique() {
+fn copy_solutions(input: &Path, names: &[String], out: &Path) -> Result<Option<Note>> {
+    let mut count = 0;
+    for name in names.iter().filter(|name| Path::new(name).parent() == Some(Path::new(SOLUTIONS))) {
         let (from, to) = (folder_of(input).join(name), folder_of(out).join(name));
         if !to.exists() && from.is_file() {
             write_file(&to, |copy| Ok(std::io::copy(&mut File::open(&from)?, copy).map(drop)?))?;
         }
-        absent += usize::from(!to.exists());
+        count += usize::from(!to.exists());
     }
-    warnings.extend(
-        (absent > 0).then(|| format!("{}: {absent} of its saved solutions are not beside it", input.display())),
-    );
-    Ok(())
+    Ok((count > 0).then(|| Note::SolutionsAbsent { ledger: input.to_owned(), count }))
 }
 
-impl Merged {
-    fn of(rows: Vec<Row>, answers: Vec<Answer>, maxima: Vec<Maximum>, warnings: Vec<String>) -> Self {
-        let (read, rows) = (rows.len(), each_run_once(rows));
-        Self { answers, maxima, duplicates: read - rows.len(), rows, warnings }
-    }
+/// Ledgers that have been read, and that agree with each other.
+pub(crate) struct Merge {
+    pub totals: Totals,
+    /// Each run once.
+    pub rows: Vec<Row>,
+    pub duplicates: usize,
+    pub notes: Vec<Note>,
+    remarks: Vec<String>,
+    /// For each input in another folder than the output, the solutions that its rows name.
+    solutions: Vec<(PathBuf, Vec<String>)>,
+    /// Keeps sweeps away from an output that is there already.
+    _lock: Option<Locked>,
 }
 
-/// What [`merge`] would find. It writes nothing, and takes no lock, so the sweeps may still be running.
-pub(crate) fn peek(inputs: &[PathBuf]) -> Result<Merged> {
-    let (mut rows, mut warnings) = (Vec::new(), Vec::new());
-    for path in inputs {
-        let mut contents = read(path)?;
-        rows.push(contents.rows);
-        warnings.append(&mut contents.warnings);
+/// What the output has already. All of it must come through.
+fn read_output(locked: &Locked, out: &Path) -> Result<Contents> {
+    let mut contents = read::parse(&locked.bytes().and_then(text::decode).in_file(out)?, out)?;
+    contents.remarks.append(&mut contents.titles);
+    if !contents.added_columns.is_empty() {
+        let columns = contents.added_columns.join(", ");
+        return Err(Error::input(format!("its added columns ({columns}) would be lost; merge into a new file")))
+            .in_file(out);
     }
-    let rows = itertools::concat(rows);
-    let answers = totals::answers(&rows)?;
-    let maxima = maxima(&rows, &answers)?;
-    Ok(Merged::of(rows, answers, maxima, warnings))
+    Ok(contents)
 }
 
-/// Writes a new file and renames it to `out`. Rows that `out` already has are kept. A conflict writes nothing.
-pub(crate) fn merge(inputs: &[PathBuf], out: &Path) -> Result<Merged> {
-    let guard = out.is_file().then(|| File::options().append(true).open(out)).transpose().in_file(out)?;
-    let mut warnings = Vec::from_iter(guard.as_ref().map(|file| lock(file, out)).transpose().in_file(out)?.flatten());
-    let earlier = Some(out).filter(|_| guard.is_some() && !inputs.iter().any(|input| is_same_file(input, out)));
-    let paths = inputs.iter().map(PathBuf::as_path).chain(earlier);
-    let ledgers: Vec<(&Path, Contents)> =
-        paths.map(|path| read(path).map(|contents| (path, contents))).try_collect()?;
-    let answers = totals::answers(ledgers.iter().flat_map(|(_, contents)| &contents.rows))?;
-    let maxima = maxima(ledgers.iter().flat_map(|(_, contents)| &contents.rows), &answers)?;
-
-    let mut rows = Vec::new();
-    for (path, mut contents) in ledgers {
-        if !contents.added_columns.is_empty() {
-            let dropped = format!("{}: its added columns ({}) ", path.display(), contents.added_columns.join(", "));
-            if is_same_file(path, out) {
-                return Err(Error::input(dropped + "would be lost; merge into a new file"));
+impl Merge {
+    /// Reads the `inputs`, and the rows that `out` already has. Nothing is written yet.
+    pub(crate) fn read(inputs: &[PathBuf], out: Option<&Path>) -> Result<Self> {
+        let out = out.filter(|out| !is_stream(out));
+        out.map_or(Ok(()), spare_read_only)?;
+        let lock = out.filter(|out| out.is_file()).map(|out| Locked::open(out).in_file(out)).transpose()?;
+        let mut earlier = lock.as_ref().zip(out).map(|(locked, out)| read_output(locked, out)).transpose()?;
+        let (mut all, mut solutions) = (Contents::default(), Vec::new());
+        for input in inputs {
+            if out.is_some_and(|out| is_same_file(input, out)) {
+                all.add(earlier.take().unwrap_or_default());
+                continue;
             }
-            warnings.push(dropped + "are not copied");
+            let contents = load([input])?;
+            if let Some(out) = out {
+                let columns = Some(contents.added_columns.join(", ")).filter(|columns| !columns.is_empty());
+                all.notes.extend(columns.map(|columns| Note::ColumnsNotCopied { ledger: input.clone(), columns }));
+                if !is_same_file(folder_of(input), folder_of(out)) {
+                    solutions.push((
+                        input.clone(),
+                        contents.rows.iter().map(|row| &row.solution).unique().cloned().collect(),
+                    ));
+                }
+            }
+            all.add(contents);
         }
-        if Some(path) == earlier && !contents.rows.is_empty() {
-            warnings.push(format!(
-                "{}: the {} rows that it already has are merged too",
-                out.display(),
-                contents.rows.len()
-            ));
+        if let Some((earlier, out)) = earlier.zip(out) {
+            let rows = earlier.rows.len();
+            all.notes.extend((rows > 0).then(|| Note::EarlierRowsKept { ledger: out.to_owned(), rows }));
+            all.add(earlier);
         }
-        if !out.exists() || out.is_file() {
-            copy_solutions(path, &contents, out, &mut warnings)?;
-        }
-        warnings.append(&mut contents.warnings);
-        rows.push(contents.rows);
+        let (totals, read) = (Totals::of(&all.rows)?, all.rows.len());
+        let (rows, remarks) = (each_run_once(all.rows), all.remarks.into_iter().unique().collect());
+        Ok(Self { totals, duplicates: read - rows.len(), rows, notes: all.notes, remarks, solutions, _lock: lock })
     }
-    let merged = Merged::of(itertools::concat(rows), answers, maxima, warnings);
-    replace_file(out, |file| write_rows(&merged.rows, file))?;
-    Ok(merged)
+
+    pub(crate) fn write(&mut self, out: &Path) -> Result<()> {
+        for (input, names) in &self.solutions {
+            self.notes.extend(copy_solutions(input, names, out)?);
+        }
+        replace_file(out, |file| write_ledger(&self.rows, &self.remarks, file))
+    }
 }

@@ -4,20 +4,25 @@ mod append;
 mod cell;
 mod claim;
 mod columns;
-pub(crate) mod known;
+mod header;
+pub(crate) mod keys;
+mod lock;
 pub(crate) mod maxima;
 pub(crate) mod merge;
+mod old_rows;
 mod read;
 mod row;
 pub(crate) mod shards;
-mod switches;
+mod soundness;
 pub(crate) mod tiling;
 pub(crate) mod totals;
 mod write;
 
 pub(crate) use append::Appender;
-pub(crate) use read::{Contents, read};
-pub(crate) use row::{Cost, Identity, Provenance, Reason, Row};
+pub(crate) use columns::cell_of;
+pub(crate) use read::{Contents, load};
+pub(crate) use row::{Cost, Provenance, Reason, Row};
+pub(crate) use totals::Totals;
 
 /// The folder, beside a ledger, that holds its solutions.
 pub(crate) const SOLUTIONS: &str = "solutions";

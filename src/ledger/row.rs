@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::switches::Settings;
 use crate::base::names::named_enum;
-use crate::question::{Evidence, Mode, Part, Question, Request, Status};
+use crate::question::{Evidence, Grounds, Part, Question, Request, Setting, Status, Switch, Switches};
 
 named_enum! {
     /// Why a run ended.
@@ -23,9 +22,13 @@ named_enum! {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Row {
-    /// Its switches are those that were in force. [`Row::asked`] has those that were asked for.
+    /// Its switches are those that were in force.
     pub request: Request,
+    /// The switches as they were asked for, which resuming goes by.
+    pub asked: Switches,
     pub repetition: u32,
+    /// The shard of its sweep.
+    pub shard: Option<Part>,
     /// Empty if no back end had started.
     pub backend_used: String,
     pub status: Status,
@@ -41,7 +44,7 @@ pub(crate) struct Row {
     pub solution: String,
     pub cnf_sha256: String,
     pub proof_sha256: String,
-    /// The error or the notes, with [`Row::NOTE_BREAK`] between them.
+    /// The error or the notes, for people alone.
     pub message: String,
     pub cost: Cost,
     pub provenance: Provenance,
@@ -65,6 +68,8 @@ pub(crate) struct Cost {
 pub(crate) struct Provenance {
     /// The path of a user's file.
     pub file: String,
+    /// The files of given and blocked cells, if they depend on n. Their runs make one sequence.
+    pub cell_files: String,
     /// Its options or variables, or a problem's cells.
     pub size: Option<u64>,
     pub build: String,
@@ -73,26 +78,14 @@ pub(crate) struct Provenance {
     pub started: String,
 }
 
-/// What makes two rows the same run, the part aside. Time and memory limits are not in it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Identity {
-    pub question: Question,
-    mode: Mode,
-    backend: String,
-    solver: Option<String>,
-    certify: bool,
-    asked: Settings,
-    pub repetition: u32,
-}
-
 impl Row {
-    pub(crate) const NOTE_BREAK: &str = "; ";
-
     /// The row of a run that was not made.
     pub(crate) fn skipped(request: Request) -> Self {
         Self {
+            asked: Switch::settings(&request),
             request,
             repetition: 0,
+            shard: None,
             backend_used: String::new(),
             status: Status::Unknown,
             reason: Reason::Skipped,
@@ -125,20 +118,16 @@ impl Row {
         &self.request.method.backend
     }
 
-    pub(crate) fn identity(&self) -> Identity {
-        let Request { question, mode, method, .. } = &self.request;
-        Identity {
-            question: question.clone(),
-            mode: *mode,
-            backend: method.backend.clone(),
-            solver: method.solver.clone(),
-            certify: method.certify,
-            asked: self.asked(),
-            repetition: self.repetition,
-        }
+    /// The back end that ran, or else the one that was asked for.
+    pub(crate) fn answered_by(&self) -> &str {
+        if self.backend_used.is_empty() { self.backend() } else { &self.backend_used }
     }
 
-    /// The version of an outside solver. Two of them make two runs, though the identity is the same.
+    pub(crate) fn grounds(&self) -> Option<Grounds> {
+        self.evidence.map(|evidence| Grounds::of(evidence, &self.request))
+    }
+
+    /// The digest of an outside solver.
     pub(crate) fn program_version(&self) -> &str {
         if self.request.method.solver.is_some() { &self.provenance.solver_version } else { "" }
     }
@@ -160,9 +149,21 @@ impl Row {
             .filter_map(|figure| figure.split_once('=').and_then(|(name, value)| Some((name, value.parse().ok()?))))
     }
 
-    pub(crate) fn add_note(&mut self, note: &str) {
-        self.message += if self.message.is_empty() { "" } else { Self::NOTE_BREAK };
-        self.message += note;
+    pub(crate) fn set_figures(&mut self, figures: &[(String, u128)]) {
+        self.details = figures.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ");
+    }
+
+    pub(crate) fn add_to_message(&mut self, words: impl std::fmt::Display) {
+        self.message += &format!("{}{words}", if self.message.is_empty() { "" } else { "; " });
+    }
+
+    /// The switches as its columns have them. One that did nothing is empty there, and counts as on.
+    pub(crate) fn switches_in_force(&self) -> Switches {
+        let mut switches = Switch::settings(&self.request);
+        for switch in [Switch::Symmetry, Switch::Implied].into_iter().filter(|it| !it.is_set(&self.request)) {
+            switches[switch as usize] = Setting::ON;
+        }
+        switches
     }
 
     /// The back end, and where the row stands if it was read from a file.

@@ -6,15 +6,35 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::Row;
 use super::claim::{Claim, require_agreement};
+use super::maxima::{Maximum, maxima};
 use super::tiling::Tiling;
-use super::{Row, known};
 use crate::base::error::Result;
+use crate::known;
 use crate::problem::Puzzle;
-use crate::question::{Evidence, InstanceId, Mode, Part, Question, Status, UserFile};
+use crate::question::{Grounds, InstanceId, Mode, Part, Question, Status, UserFile};
 
-/// What stands beside an answer that [`Answer::trusts_encoder`].
-pub(crate) const UNCHECKED_ENCODING: &str = "encoding not checked";
+/// All that some rows add up to.
+pub(crate) struct Totals {
+    pub answers: Vec<Answer>,
+    pub maxima: Vec<Maximum>,
+}
+
+impl Totals {
+    /// Fails if the rows cannot all be true.
+    pub(crate) fn of<'a>(rows: impl IntoIterator<Item = &'a Row> + Clone) -> Result<Self> {
+        let answers: Vec<_> =
+            by_question(rows.clone()).iter().map(|(question, rows)| answer(question, rows)).try_collect()?;
+        Ok(Self { maxima: maxima(rows, &answers)?, answers })
+    }
+
+    /// Fails if one of them contradicts a published term, a published board or a theorem.
+    pub(crate) fn check_against_known(&self) -> Result<()> {
+        self.answers.iter().try_for_each(Answer::check_against_known)?;
+        self.maxima.iter().try_for_each(Maximum::check_against_known)
+    }
+}
 
 /// A split search that has not yet given its answer.
 #[derive(Clone, Debug)]
@@ -36,9 +56,7 @@ pub(crate) struct Answer {
     /// Only from a search that is complete. An unsat instance has 0.
     pub count: Option<BigUint>,
     /// The evidence for the count, or for the status if there is no count.
-    pub evidence: Option<Evidence>,
-    /// Whether that is a checked proof, but of a CNF that could not be checked against the question.
-    pub trusts_encoder: bool,
+    pub grounds: Option<Grounds>,
     /// The back end that gave that evidence.
     pub backend: String,
     /// The figures of that search, such as `anchors`, added up over its parts.
@@ -113,8 +131,7 @@ pub(crate) fn answer(question: &Question, rows: &[&Row]) -> Result<Answer> {
         question: question.clone(),
         status: best.map_or(Status::Unknown, Claim::status),
         count,
-        evidence: best.and_then(Claim::evidence),
-        trusts_encoder: best.is_some_and(Claim::trusts_encoder),
+        grounds: best.and_then(Claim::grounds),
         backend: best_rows.iter().map(|row| &row.backend_used).unique().join("+"),
         figures: best.iter().flat_map(|claim| claim.figures()).map(|(name, sum)| (name.into(), sum)).collect(),
         cpu_s: best_rows.iter().filter_map(|row| row.cost.cpu_s).fold(0.0, |sum, seconds| sum + seconds),
@@ -145,7 +162,8 @@ pub(crate) fn by_question<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<(&
     let order = |&(question, _): &(&'a Question, _)| {
         (
             question.name(),
-            question.mark(),
+            // The files of one name go by their n, as a problem's sizes do.
+            question.puzzle().and_then(|_| question.mark()),
             question.puzzle().map(Puzzle::conditions),
             question.orbits,
             question.n(),
@@ -155,12 +173,11 @@ pub(crate) fn by_question<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<(&
     groups.into_iter().sorted_by_cached_key(order).collect()
 }
 
-/// One answer for each question.
-pub(crate) fn answers<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Result<Vec<Answer>> {
-    by_question(rows).iter().map(|(question, rows)| answer(question, rows)).collect()
-}
-
 impl Answer {
+    pub(crate) fn is_finished(&self) -> bool {
+        self.status != Status::Unknown && self.unfinished.is_empty()
+    }
+
     pub(crate) fn check_against_known(&self) -> Result<()> {
         known::check(&self.question, self.status, self.count.as_ref().map(ToString::to_string).as_deref())
     }

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::base::error::Result;
 use crate::ledger::merge::each_run_once;
-use crate::ledger::{self, Row, totals};
-use crate::question::{Evidence, Status};
+use crate::ledger::{self, Contents, Row, Totals, shards, totals};
+use crate::question::{Evidence, Note, Status};
 
 /// The runs of some ledgers, and what they add up to.
 ///
@@ -19,6 +21,7 @@ use crate::question::{Evidence, Status};
 pub struct Ledger {
     runs: Vec<Run>,
     answers: Vec<Answer>,
+    is_complete: bool,
     warnings: Vec<String>,
 }
 
@@ -31,20 +34,23 @@ pub struct Answer(totals::Answer);
 impl Ledger {
     /// Reads them as `klarner merge` does. Rows that contradict each other, or a published result, are an error.
     pub fn read(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self> {
-        let (mut rows, mut warnings) = (Vec::new(), Vec::new());
-        for path in paths {
-            let contents = ledger::read(path.as_ref())?;
-            rows.extend(contents.rows);
-            warnings.extend(contents.warnings);
-        }
-        Self::of(rows, warnings)
+        let Contents { rows, notes, .. } = ledger::load(paths)?;
+        Self::of(rows, notes)
     }
 
-    pub(super) fn of(rows: Vec<Row>, warnings: Vec<String>) -> Result<Self> {
-        let answers = totals::answers(&rows)?;
-        answers.iter().try_for_each(totals::Answer::check_against_known)?;
+    pub(super) fn of(rows: Vec<Row>, notes: Vec<Note>) -> Result<Self> {
+        let totals = Totals::of(&rows)?;
+        totals.check_against_known()?;
+        let absent = shards::absent(&rows, &totals.answers);
+        let is_complete = absent.is_empty() && totals.answers.iter().all(|answer| answer.unfinished.is_empty());
+        let warnings = notes.iter().map(ToString::to_string).chain(absent).unique().collect();
         let runs = each_run_once(rows).into_iter().map(Run).collect();
-        Ok(Self { runs, answers: answers.into_iter().map(Answer).collect(), warnings })
+        Ok(Self { runs, answers: totals.answers.into_iter().map(Answer).collect(), is_complete, warnings })
+    }
+
+    /// False if a part or a whole shard is missing, where `klarner merge` exits with 3.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
     }
 
     /// Each run once.
@@ -66,7 +72,7 @@ impl Ledger {
 impl Run {
     /// The cell under `column`, such as `backend_used` or `cpu_s`; `None` if ledgers have no such column.
     pub fn get(&self, column: &str) -> Option<String> {
-        self.0.cell(column)
+        ledger::cell_of(&self.0, column)
     }
 }
 
@@ -99,7 +105,12 @@ impl Answer {
 
     /// That of the weakest part.
     pub fn evidence(&self) -> Option<Evidence> {
-        self.0.evidence
+        self.0.grounds.map(|grounds| grounds.evidence)
+    }
+
+    /// As [`Outcome::is_encoding_checked`](crate::Outcome::is_encoding_checked).
+    pub fn is_encoding_checked(&self) -> Option<bool> {
+        self.0.grounds?.is_encoding_checked()
     }
 }
 

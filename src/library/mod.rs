@@ -2,12 +2,14 @@
 
 mod build;
 mod ledger;
+mod outcome;
 mod runner;
 mod search;
 mod stopping;
 
 pub use build::{ExactCover, Item};
 pub use ledger::{Answer, Ledger, Run};
+pub use outcome::Outcome;
 pub use runner::Runner;
 pub use search::{Search, Solutions, count, list, solve};
 pub use stopping::CancelToken;

@@ -4,15 +4,13 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use itertools::Itertools;
-
 use super::{CancelToken, Ledger};
 use crate::base::error::{Error, Result};
 use crate::base::watch::with_ticks;
-use crate::run::batch::{Batch, Progress};
-use crate::run::driver::Driver;
-use crate::run::plan::{self, Keys, Options};
-use crate::run::worker;
+use crate::job::worker::{self, Driver};
+use crate::search::Event;
+use crate::sweep::batch::Batch;
+use crate::sweep::plan::{self, Keys};
 
 /// Runs plans as `klarner sweep --plan` does, with copies of the calling program as its workers.
 ///
@@ -53,19 +51,17 @@ impl Runner {
         };
         heed_token();
         with_ticks(heed_token, || {
-            let mut notes = blocks.iter().flat_map(Options::idle).collect_vec();
+            let mut notes = Vec::new();
             let jobs = plan::jobs(&driver, &blocks, &mut notes)?;
-            let mut batch = Batch::open(&blocks[0], &mut notes)?;
+            let mut batch = Batch::open(&blocks[0])?;
+            notes.append(&mut batch.notes);
             let (notes, done) = (Mutex::new(notes), AtomicUsize::new(0));
-            batch.run(&driver, &jobs, blocks[0].jobs.unwrap_or(1), &|news| match news {
-                Progress::Note(note) => notes.lock().unwrap_or_else(PoisonError::into_inner).push(note.into()),
-                Progress::Began(_) | Progress::Running { .. } => {}
-                Progress::Settled | Progress::Recorded(..) => {
-                    progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len())
-                }
+            batch.run(&driver, &jobs, &|_, event| match event {
+                Event::Note(note) => notes.lock().unwrap_or_else(PoisonError::into_inner).push(note),
+                Event::Settled | Event::Ended(_) => progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len()),
+                _ => {}
             })?;
-            let notes = notes.into_inner().unwrap_or_else(PoisonError::into_inner);
-            Ledger::of(batch.rows, notes.into_iter().unique().collect())
+            Ledger::of(batch.rows, notes.into_inner().unwrap_or_else(PoisonError::into_inner))
         })
     }
 }

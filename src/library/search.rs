@@ -6,16 +6,20 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
-use super::CancelToken;
+use super::{CancelToken, Outcome};
 use crate::base::error::{Error, Result};
 use crate::base::watch::{Watch, with_ticks};
-use crate::question::{Instance, Mode, Outcome, Settings, Solution};
-use crate::search::{self, Event};
+use crate::format::solution::Found;
+use crate::job::{Job, Keeping, Place};
+use crate::question::{Instance, Mode, Settings, Solution};
+use crate::search::Event;
 
 /// How many solutions a search may be ahead of its iterator.
 const BACKLOG: usize = 256;
 
 /// Looks for one solution. Any solution that comes back has passed the verifier.
+///
+/// Like every search, it fails if its answer contradicts a published term or a theorem.
 ///
 /// ```
 /// use klarner::{Evidence, Instance, Problem, Settings, Status};
@@ -139,7 +143,7 @@ impl Search {
         let (search, instance) = (self.clone().cancelled_by(&dropped), instance.clone());
         let thread = thread::spawn(move || {
             let visit = |solution| send.send(solution).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-            search.run(&instance, Mode::List, visit)?.count.map(drop).ok_or_else(Error::stopped)
+            search.run(&instance, Mode::List, visit)?.count().map(drop).ok_or_else(Error::stopped)
         });
         Solutions { found, thread: Some(thread), dropped }
     }
@@ -155,7 +159,8 @@ impl Search {
         mode: Mode,
         mut visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
     ) -> Result<Outcome> {
-        let (mut request, may_stop) = (self.settings.request(mode), self.deadline.is_some() || !self.tokens.is_empty());
+        let (mut request, may_stop) =
+            (self.settings.request(mode).about(instance), self.deadline.is_some() || !self.tokens.is_empty());
         request.limits.stops_in_process = may_stop;
         let (watch, mut reported) = (Arc::new(Watch::new(may_stop)), None);
         let mut tick = || {
@@ -166,12 +171,14 @@ impl Search {
             self.progress.iter().zip(share).for_each(|(report, share)| report(share));
         };
         let mut observe = |event| match event {
-            Event::Found(solution) => visit(solution),
+            Event::Found(Found::Solution(solution)) => visit(solution),
             _ => ControlFlow::Continue(()),
         };
-        let mut work = || search::run_watched(instance, &request, &watch, &mut observe);
+        let (job, keeping) = (Job { request, ..Job::default() }, Keeping { is_wanted: true, ..Keeping::default() });
+        let work = || job.run(Place::Here(instance, &watch), &keeping, &mut observe);
         tick();
-        if may_stop || self.progress.is_some() { with_ticks(tick, work) } else { work() }
+        let run = if may_stop || self.progress.is_some() { with_ticks(tick, work) } else { work() }?;
+        run.succeeded().map(Outcome::of)
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Map, Problem, Rules, Shape, has_klarner_cube};
+use super::{Cell, Map, Problem, Rules, Shape};
 use crate::base::error::{Error, Result};
 
 /// A problem at one size, with all that is asked of its solutions.
@@ -83,7 +83,8 @@ impl Puzzle {
         self.queens.unwrap_or_else(|| self.full_board())
     }
 
-    fn full_board(&self) -> u32 {
+    /// How many lines run along each axis.
+    pub(crate) fn full_board(&self) -> u32 {
         self.n.pow(self.rules.shape().dimensions() as u32 - 1)
     }
 
@@ -95,11 +96,6 @@ impl Puzzle {
     /// Symmetry breaking rests on lines that hold exactly one queen.
     pub(crate) fn may_break_symmetry(&self) -> bool {
         self.keeps_symmetries() && self.fills_lines()
-    }
-
-    /// Whether a solution would be a counterexample to the gcd(n, 210) conjecture, given queens or not.
-    pub(crate) fn is_conjectured_impossible(&self) -> bool {
-        self.is_full_cube() && !has_klarner_cube(self.n)
     }
 
     /// Whether it asks for n² queens in one of the two built-in cubes.
@@ -124,7 +120,7 @@ impl Puzzle {
 
     /// What it asks beyond the problem and its cells, in words that follow its name.
     pub(crate) fn conditions(&self) -> String {
-        let queens = self.queens.map(|queens| format!(" with {queens} queen{}", if queens == 1 { "" } else { "s" }));
+        let queens = self.queens.map(|queens| format!(" with {}", self.rules.pieces(queens)));
         let maps = (!self.invariant.is_empty()).then(|| format!(" invariant under {}", self.maps()));
         queens.into_iter().chain(maps).collect()
     }

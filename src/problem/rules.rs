@@ -70,6 +70,19 @@ impl Rules {
         }
     }
 
+    /// Such as `16 kings`.
+    pub(crate) fn pieces(&self, count: u32) -> String {
+        let is_shipped = self.variant().is_none_or(|variant| variant.shipped_file().is_some());
+        let (one, several) = match self.name() {
+            _ if !is_shipped => ("piece", "pieces"),
+            "latin-squares" => ("rook", "rooks"),
+            "empresses" => ("empress", "empresses"),
+            name @ ("bishops" | "kings" | "nightriders" | "superqueens") => (name.trim_end_matches('s'), name),
+            _ => ("queen", "queens"),
+        };
+        format!("{count} {}", if count == 1 { one } else { several })
+    }
+
     /// For a user's variant, a short digest of its rules, since two may share a name.
     pub(crate) fn mark(&self) -> Option<String> {
         let variant = self.variant().filter(|variant| variant.shipped_file().is_none())?;

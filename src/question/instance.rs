@@ -74,6 +74,8 @@ impl fmt::Display for Instance {
 /// What a user's file needs of a back end, and how large it is. It is empty until the file has been read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Outline {
+    /// As the user named it; empty for text that has no file.
+    pub name: String,
     pub features: Vec<Feature>,
     pub size: Size,
 }
@@ -89,8 +91,11 @@ impl Outline {
                     .chain(model.has_multiplicities().then_some(Feature::Multiplicities))
                     .collect(),
                 size: Size::of_model(model),
+                ..Self::default()
             },
-            InstanceKind::Formula(cnf) => Self { features: vec![Feature::Formulas], size: Size::of_formula(cnf) },
+            InstanceKind::Formula(cnf) => {
+                Self { features: vec![Feature::Formulas], size: Size::of_formula(cnf), ..Self::default() }
+            }
         }
     }
 
@@ -102,6 +107,7 @@ impl Outline {
 impl fmt::Display for Outline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match () {
+            _ if !self.name.is_empty() => &self.name,
             _ if self.is_formula() => "a DIMACS file",
             _ if self.features.contains(&Feature::DlxFiles) => "a DLX file",
             _ => "a file",

@@ -90,10 +90,3 @@ pub(crate) struct ProofFile {
     pub path: PathBuf,
     pub format: ProofFormat,
 }
-
-impl ProofFile {
-    /// Where the proof grows until it is whole; `None` for a device or a pipe, which cannot be renamed over.
-    pub(crate) fn draft_path(&self) -> Option<PathBuf> {
-        (!self.path.exists() || self.path.is_file()).then(|| self.path.with_added_extension("partial"))
-    }
-}

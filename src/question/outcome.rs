@@ -1,8 +1,12 @@
 //! What a search found.
 
+use std::fmt;
+
 use itertools::Itertools;
+use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use super::Request;
 use crate::base::names::named_enum;
 use crate::problem::Cell;
 
@@ -32,6 +36,44 @@ named_enum! {
         Pigeonhole = "pigeonhole",
         /// The unchecked word of an outside solver.
         Claimed = "claimed",
+    }
+}
+
+/// Evidence with its caveat. It goes wherever the answer does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grounds {
+    pub evidence: Evidence,
+    /// Whether that is a checked proof, but of a CNF that could not be checked against the question.
+    pub trusts_encoder: bool,
+}
+
+impl Grounds {
+    pub(crate) const CAVEAT: &str = "encoding not checked";
+
+    /// Of a run of `request`.
+    pub(crate) fn of(evidence: Evidence, request: &Request) -> Self {
+        Self { evidence, trusts_encoder: evidence == Evidence::Lrat && request.unchecked_encoding().is_some() }
+    }
+
+    /// The surer, the higher.
+    pub(crate) fn strength(self) -> u8 {
+        match self.evidence {
+            Evidence::Lrat if self.trusts_encoder => 2,
+            Evidence::Witness | Evidence::Lrat | Evidence::Pigeonhole => 3,
+            Evidence::Exhaustive => 1,
+            Evidence::Claimed => 0,
+        }
+    }
+
+    /// For a proof, whether its encoding was checked too.
+    pub(crate) fn is_encoding_checked(self) -> Option<bool> {
+        (self.evidence == Evidence::Lrat).then_some(!self.trusts_encoder)
+    }
+}
+
+impl fmt::Display for Grounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.trusts_encoder { write!(f, "{}, {}", self.evidence, Self::CAVEAT) } else { self.evidence.fmt(f) }
     }
 }
 
@@ -105,20 +147,18 @@ pub(crate) struct Certificate {
 }
 
 /// The answer of a search, with its evidence.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Outcome {
     pub(crate) status: Status,
     pub(crate) evidence: Option<Evidence>,
     pub(crate) backend_used: String,
     pub(crate) solution: Option<Solution>,
-    pub(crate) count: Option<String>,
+    pub(crate) count: Option<BigUint>,
     pub(crate) split_id: Option<String>,
     pub(crate) certificate: Option<Certificate>,
     pub(crate) stats: Stats,
     pub(crate) solve_s: f64,
     pub(crate) check_s: f64,
-    /// Things that the user should be told.
-    pub(crate) notes: Vec<String>,
 }
 
 impl Outcome {
@@ -134,37 +174,6 @@ impl Outcome {
             stats: Stats::default(),
             solve_s: 0.0,
             check_s: 0.0,
-            notes: Vec::new(),
         }
-    }
-
-    /// Whether there is a solution.
-    pub fn status(&self) -> Status {
-        self.status
-    }
-
-    /// Why the answer can be believed; `None` when there is no answer.
-    pub fn evidence(&self) -> Option<Evidence> {
-        self.evidence
-    }
-
-    /// The back end that gave the answer.
-    pub fn backend_used(&self) -> &str {
-        &self.backend_used
-    }
-
-    /// The verified solution that [`solve`](crate::solve) found.
-    pub fn solution(&self) -> Option<&Solution> {
-        self.solution.as_ref()
-    }
-
-    /// The number of solutions in decimal, if a count or a listing ran to its end. It can pass any integer type.
-    pub fn count(&self) -> Option<&str> {
-        self.count.as_deref()
-    }
-
-    /// A figure that the back end reported, such as `anchors`, `pairs` or `triples` from `layers`.
-    pub fn detail(&self, name: &str) -> Option<u128> {
-        self.stats.details.iter().find(|(key, _)| key == name).map(|&(_, value)| value)
     }
 }

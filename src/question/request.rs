@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Feature, Instance, InstanceId, Limits, Method, Outline, ProofFormat, Question, Share, Solution};
 use crate::base::error::{Error, Result};
 use crate::base::names::named_enum;
+use crate::model::encode::Amo;
 use crate::model::{Extras, Size};
 use crate::problem::{Puzzle, Shape};
 
@@ -44,7 +45,7 @@ impl Request {
         if let Some(puzzle) = instance.puzzle() {
             self.question.instance = InstanceId::Puzzle(puzzle.clone());
         }
-        Self { outline: Outline::of(instance), ..self }
+        Self { outline: Outline { name: self.outline.name, ..Outline::of(instance) }, ..self }
     }
 
     /// Refuses options that make no sense together.
@@ -68,6 +69,9 @@ impl Request {
             _ if method.certify && drat => "--certify checks LRAT, so it cannot go with DRAT",
             _ if question.orbits && (*mode == Mode::Solve || is_maximize) => {
                 "only `count` and `list` take --orbits; in a sweep, add --mode count"
+            }
+            _ if question.orbits && puzzle.is_none() => {
+                "--orbits needs a problem, since a file does not state its symmetries"
             }
             _ if question.orbits && !question.puzzle().is_some_and(Puzzle::keeps_symmetries) => {
                 "--orbits needs a problem with no given or blocked cells, and no --invariant"
@@ -104,6 +108,20 @@ impl Request {
         asked.chain(outline.features.iter().copied()).collect()
     }
 
+    /// What keeps `verify::encoding` from checking the CNF of a certified run. A formula has no encoding to check.
+    pub(crate) fn unchecked_encoding(&self) -> Option<&'static str> {
+        let Self { question, mode, method, outline, .. } = self;
+        let Some(puzzle) = question.puzzle() else { return (!outline.is_formula()).then_some("it is that of a file") };
+        Some(match () {
+            _ if !puzzle.is_plain() => "it is not that of a plain problem",
+            _ if !puzzle.fills_lines() || *mode == Mode::Maximize => "it counts the pieces",
+            _ if method.amo() != Amo::Pairwise => "it is not pairwise",
+            _ if method.uses_symmetry() => "it breaks symmetry",
+            _ if method.uses_implied() && puzzle.rules.variant().is_some() => "it has a variant's implied lines",
+            _ => return None,
+        })
+    }
+
     /// Symmetry breaking loses solutions, so it is kept to `solve` on the whole of a plain problem.
     pub(crate) fn may_break_symmetry(&self) -> bool {
         self.mode == Mode::Solve
@@ -127,7 +145,7 @@ impl Request {
         self.question.puzzle().map_or(self.outline.size, |puzzle| Size::of_puzzle(puzzle, self.extras()))
     }
 
-    /// What it is about, for a message: `queens 8`, or `a DLX file`.
+    /// What it is about, for a message: `queens 8`, or `mine.dlx`.
     pub(crate) fn subject(&self) -> &dyn fmt::Display {
         match self.question.puzzle() {
             Some(puzzle) => puzzle,

@@ -60,7 +60,15 @@ impl Settings {
         Request {
             question: Question { orbits, ..Question::default() },
             mode,
-            method: Method { backend, amo: Some(amo), symmetry, implied, seed, certify, ..Method::default() },
+            method: Method {
+                backend,
+                amo: Some(amo).filter(|&amo| amo != Amo::default()),
+                symmetry,
+                implied,
+                seed,
+                certify,
+                ..Method::default()
+            },
             share: Share { part, ..Share::default() },
             limits: Limits { threads: (threads > 0).then_some(threads), memory, ..Limits::default() },
             ..Request::default()

@@ -1,8 +1,9 @@
-//! The options that tune a search. Unlike a feature, a switch that a back end lacks draws only a note.
+//! The options that tune a search, and never change an answer. A switch that a back end lacks draws only a note.
 
 use std::fmt;
 
-use super::{Request, Vectors};
+use super::{Note, Request, Vectors};
+use crate::base::error::Result;
 use crate::base::names::named_enum;
 use crate::model::encode::Amo;
 
@@ -50,6 +51,10 @@ pub(crate) enum Setting {
 
 impl Setting {
     pub(crate) const ON: Self = Self::OnOff(OnOff::On);
+
+    pub(crate) fn is_left_to_machine(self) -> bool {
+        self == Self::Vectors(None)
+    }
 }
 
 impl fmt::Display for Setting {
@@ -78,7 +83,8 @@ impl Effect {
     }
 }
 
-const NO_EFFECT: &str = " has no effect on ";
+/// One for each of [`Switch::ALL`].
+pub(crate) type Switches = [Setting; Switch::ALL.len()];
 
 impl Switch {
     /// What `request` asks for, in so many words or by default.
@@ -93,6 +99,10 @@ impl Switch {
         }
     }
 
+    pub(crate) fn settings(request: &Request) -> Switches {
+        std::array::from_fn(|place| Self::ALL[place].setting(request))
+    }
+
     /// Whether the user has set it. Seed 0 and one thread ask nothing of a back end.
     pub(crate) fn is_set(self, Request { method, limits, .. }: &Request) -> bool {
         match self {
@@ -102,6 +112,33 @@ impl Switch {
             Self::Seed => method.seed != 0,
             Self::Threads => limits.threads.is_some_and(|threads| threads > 1),
             Self::Vectors => method.vectors.is_some(),
+        }
+    }
+
+    /// Reads a setting as it is displayed.
+    pub(crate) fn parse(self, word: &str) -> Result<Setting> {
+        Ok(match self {
+            Self::Amo => Setting::Amo(word.parse()?),
+            Self::Symmetry | Self::Implied => Setting::OnOff(word.parse()?),
+            Self::Seed | Self::Threads => Setting::Number(crate::base::number::size(word)?),
+            Self::Vectors => Setting::Vectors(Some(word.parse()?)),
+        })
+    }
+
+    /// Makes `request` say what a search with this `effect` went by.
+    pub(crate) fn put_in_force(self, effect: Effect, Request { method, limits, .. }: &mut Request) {
+        // "Off" is true of a switch that did nothing, and "on" is not.
+        let in_force =
+            |asked: Option<bool>| if effect == Effect::AlwaysOn { Some(true) } else { asked.filter(|on| !on) };
+        match self {
+            _ if effect == Effect::Heeded => {}
+            Self::Amo => method.amo = None,
+            Self::Symmetry => method.symmetry = in_force(method.symmetry),
+            Self::Implied => method.implied = in_force(method.implied),
+            // A seed that does nothing still numbers a sample.
+            Self::Seed => {}
+            Self::Threads => limits.threads = Some(1),
+            Self::Vectors => method.vectors = None,
         }
     }
 
@@ -115,27 +152,13 @@ impl Switch {
     }
 
     /// What to tell a user who has set it, if `effect` is not what they asked for. `target` names what ignores it.
-    pub(crate) fn note(self, request: &Request, effect: Effect, target: &str) -> Option<String> {
-        let setting = self.is_set(request).then(|| self.setting(request))?;
-        match effect {
-            Effect::None => Some(format!("--{self} {setting}{NO_EFFECT}{target} here")),
-            Effect::AlwaysOn if setting != Setting::ON => {
-                Some(format!("--{self} {setting}{NO_EFFECT}{target}, where it is always on"))
-            }
-            Effect::AlwaysOn | Effect::Heeded => None,
-        }
-    }
-
-    /// The switch and setting that a [`Switch::note`] is about.
-    pub(crate) fn in_note(note: &str) -> Option<(Self, Setting)> {
-        let (name, value) = note.strip_prefix("--")?.split_once(NO_EFFECT)?.0.split_once(' ')?;
-        let switch = name.parse().ok()?;
-        let setting = match switch {
-            Self::Amo => Setting::Amo(value.parse().ok()?),
-            Self::Symmetry | Self::Implied => Setting::OnOff(value.parse().ok()?),
-            Self::Seed | Self::Threads => Setting::Number(value.parse().ok()?),
-            Self::Vectors => Setting::Vectors(Some(value.parse().ok()?)),
-        };
-        Some((switch, setting))
+    pub(crate) fn note(self, request: &Request, effect: Effect, target: &str) -> Option<Note> {
+        let setting = self.setting(request);
+        (self.is_set(request) && self.in_force(request, effect) != Some(setting)).then(|| Note::IdleSwitch {
+            switch: self,
+            setting: setting.to_string(),
+            target: target.into(),
+            is_always_on: effect == Effect::AlwaysOn,
+        })
     }
 }

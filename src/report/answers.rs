@@ -4,18 +4,17 @@ use itertools::Itertools;
 
 use super::family::{Family, Kind};
 use super::ledgers::{Finding, cube_verdict};
-use super::table::{Column, Table, cell, counted, ranges, seconds};
+use super::table::{Column, Table, cell, counted, ranges, seconds, shortened};
 use super::{Block, Section};
+use crate::base::digest;
 use crate::format::bfile;
+use crate::known::Sequence;
 use crate::ledger::Reason;
-use crate::ledger::known::Sequence;
-use crate::ledger::totals::UNCHECKED_ENCODING;
-use crate::problem::Puzzle;
-use crate::question::{Evidence, Mode, Status, describe_figures};
-use crate::study::probe::prediction;
+use crate::question::{Evidence, Grounds, Mode, Status, cell_list, describe_figures};
+use crate::study::conjecture::{self, prediction};
 
 const CONJECTURE: &str = "The conjecture predicts a solution exactly when gcd(n, 210) = 1. It is false for the ordinary \
-                          cube, at an order that no search reaches.";
+                          cube, though at no order that an exhaustive search reaches.";
 
 /// How much of the furthest unfinished split is done.
 fn progress(finding: &Finding) -> Option<String> {
@@ -45,8 +44,8 @@ fn existence_note(finding: &Finding) -> String {
     let answer = &finding.answer;
     match &finding.fault {
         Some(_) => "differs from what is known".into(),
-        None if finding.grounds().0 == Some(Evidence::Witness) => String::new(),
-        None if answer.trusts_encoder => UNCHECKED_ENCODING.into(),
+        None if finding.evidence() == Some(Evidence::Witness) => String::new(),
+        None if answer.grounds.is_some_and(|it| it.trusts_encoder) => Grounds::CAVEAT.into(),
         None if answer.status != Status::Unknown => describe_figures(&answer.figures),
         None => why_unknown(finding, Mode::Solve),
     }
@@ -56,7 +55,7 @@ fn existence_row(finding: &Finding) -> Vec<String> {
     let answer = &finding.answer;
     let is_settled = answer.status != Status::Unknown;
     let verdict = cube_verdict(&finding.family, answer);
-    let (evidence, backend, cpu_s) = finding.grounds();
+    let (backend, cpu_s) = finding.found_by();
     let mut others = finding.settled_by.iter().filter(|&other| other != backend && is_settled);
     vec![
         cell(answer.question.n()),
@@ -64,7 +63,7 @@ fn existence_row(finding: &Finding) -> Vec<String> {
         cell(verdict.and(answer.question.n()).map(prediction)),
         answer.status.to_string(),
         cell(verdict),
-        cell(evidence),
+        cell(finding.evidence()),
         backend.into(),
         cell((cpu_s > 0.0).then(|| seconds(cpu_s))),
         others.join(", "),
@@ -76,7 +75,7 @@ fn existence_table(family: &Family, findings: &[Finding]) -> Table {
     let mut columns = vec![Column::number("n")];
     columns.extend(["instance", "predicted", "status", "verdict", "evidence", "back end"].map(Column::text));
     columns.extend([Column::number("CPU s"), Column::text("also found by"), Column::text("notes")]);
-    let evidence = findings.iter().filter_map(|finding| finding.grounds().0).sorted().dedup().map(meaning).join("; ");
+    let evidence = findings.iter().filter_map(Finding::evidence).sorted().dedup().map(meaning).join("; ");
     let notes = [
         cube_verdict(family, &findings[0].answer).map(|_| CONJECTURE.to_owned()),
         (!evidence.is_empty()).then(|| format!("Evidence: {evidence}.")),
@@ -102,7 +101,11 @@ fn count_row(finding: &Finding) -> Vec<String> {
     };
     let (count, counted_by, note) = match &answer.count {
         Some(count) => {
-            let note = if answer.evidence == Some(Evidence::Claimed) { "claimed, not checked" } else { "" };
+            let note = match answer.grounds {
+                Some(Grounds { evidence: Evidence::Claimed, .. }) => "claimed, not checked",
+                Some(Grounds { trusts_encoder: true, .. }) => Grounds::CAVEAT,
+                _ => "",
+            };
             (count.to_string(), finding.counted_by.join(", "), note.into())
         }
         None => (Status::Unknown.to_string(), String::new(), why_unknown(finding, Mode::Count)),
@@ -124,11 +127,26 @@ fn count_table(family: &Family, counts: &[&Finding]) -> Table {
     Table::new(format!("counts-{}", family.stem()), format!("Counts: {family}"), columns, rows).with_notes([source])
 }
 
+/// One for each sequence. Counts with given or blocked cells make one if they have the same cells, or the same files.
+fn b_files(family: &Family, counts: &[&Finding]) -> Vec<Block> {
+    let cells_of = |finding: &Finding| {
+        let puzzle = finding.answer.question.puzzle();
+        let listed = || puzzle.map(|it| format!("given {}, blocked {}", cell_list(&it.given), cell_list(&it.blocked)));
+        finding.cell_files.clone().or_else(listed).filter(|_| family.kind == Kind::Cells).unwrap_or_default()
+    };
+    let sequences = counts.iter().copied().into_group_map_by(|finding| cells_of(finding));
+    let (stem, is_alone) = (family.stem(), sequences.len() == 1);
+    let blocks = |(cells, counts): (String, Vec<&Finding>)| {
+        let name = if is_alone { format!("b-{stem}") } else { format!("b-{stem}_{:.8}", digest::of_bytes(&cells)) };
+        let legend = (!is_alone).then(|| Block::Note(format!("{name} is for {}.", shortened(&cells, 80))));
+        legend.into_iter().chain(b_file(name, &counts))
+    };
+    let sequences = sequences.into_iter().filter(|_| family.kind != Kind::LooseFiles);
+    sequences.sorted_by(|a, b| a.0.cmp(&b.0)).flat_map(blocks).collect()
+}
+
 /// The counts from the smallest n up to the first that is missing, unfinished or at odds with the known term.
-fn b_file(family: &Family, counts: &[&Finding]) -> Vec<Block> {
-    if family.kind == Kind::LooseFiles {
-        return Vec::new();
-    }
+fn b_file(name: String, counts: &[&Finding]) -> Vec<Block> {
     if let Some(Some(n)) = counts.iter().map(|finding| finding.answer.question.n()).duplicates().next() {
         return vec![Block::Note(format!("There is no b-file, since n = {n} has more than one instance."))];
     }
@@ -141,7 +159,7 @@ fn b_file(family: &Family, counts: &[&Finding]) -> Vec<Block> {
     for (n, count) in &terms[..length] {
         bfile::write_term(&mut text, n, count).expect("a vector takes any bytes");
     }
-    let (name, gap) = (format!("b-{}", family.stem()), first + length as u64);
+    let gap = first + length as u64;
     let file = (length > 0).then(|| Block::BFile { name, terms: String::from_utf8_lossy(&text).into() });
     let note = (length < terms.len()).then(|| format!("A b-file has no gaps, so it leaves out all from n = {gap} on."));
     file.into_iter().chain(note.map(Block::Note)).collect()
@@ -158,7 +176,7 @@ fn family_section(findings: &[Finding]) -> Section {
         let is_listed = |finding: &&Finding| family.orbits || finding.was_counted || finding.answer.count.is_some();
         let counts = findings.iter().filter(is_listed).collect_vec();
         blocks.push(Block::Table(count_table(family, &counts)));
-        blocks.extend(b_file(family, &counts));
+        blocks.extend(b_files(family, &counts));
     }
     Section { title: family.to_string(), blocks }
 }
@@ -202,7 +220,7 @@ fn alarm(finding: &Finding) -> Option<String> {
     match &finding.fault {
         Some(what) => Some(format!("Failure: {what}.")),
         None => (finding.answer.status == Status::Sat
-            && finding.answer.question.puzzle().is_some_and(Puzzle::is_conjectured_impossible))
+            && finding.answer.question.puzzle().is_some_and(conjecture::forbids))
         .then(|| format!("Counterexample: {} has a solution, against the conjecture.", finding.answer.question)),
     }
 }

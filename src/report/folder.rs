@@ -1,9 +1,11 @@
-//! Writes a report into a folder, and takes away what an earlier report left there.
+//! Writes a report into a folder, and takes away what an earlier report left there. It touches no other file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
+
+use itertools::Itertools;
 
 use super::plot::{Chart, Plot};
 use super::render::{self, html, latex, markdown};
@@ -12,7 +14,8 @@ use super::{Block, Report};
 use crate::base::digest;
 use crate::base::error::{Error, InFile, Result};
 use crate::draw::canvas;
-use crate::format::output::write_file;
+use crate::format::draft;
+use crate::format::output::{self, write_file};
 
 pub(crate) const PAGE: &str = "report.html";
 /// Lists the report's files, in the form that `sha256sum --check` reads.
@@ -79,40 +82,64 @@ fn files(report: &Report, forms: Forms) -> BTreeMap<String, Writer<'_>> {
     files
 }
 
-/// Removes the files of the `earlier` manifest that are no longer wanted, unless somebody has changed them.
-fn remove_stale(earlier: &str, folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
-    let is_inside = |name: &str| Path::new(name).components().all(|step| matches!(step, Component::Normal(_)));
-    for (sum, name) in earlier.lines().filter_map(|line| line.split_once("  ")) {
-        let path = folder.join(name);
-        if !is_wanted(name) && is_inside(name) && path.is_file() && digest::of_file(&path).in_file(&path)? == sum {
-            fs::remove_file(&path).in_file(&path)?;
-        }
-    }
-    Ok(())
+/// The digest and name of each file that an earlier report wrote into `folder`.
+fn read_manifest(folder: &Path) -> Result<Vec<(String, String)>> {
+    let path = folder.join(MANIFEST);
+    let text = if path.exists() { fs::read_to_string(&path).in_file(&path)? } else { MANIFEST_HEAD.into() };
+    let lines = text.strip_prefix(MANIFEST_HEAD).ok_or_else(|| not_ours(&path))?.lines();
+    Ok(lines.filter_map(|line| line.split_once("  ")).map(|(sum, name)| (sum.into(), name.into())).collect())
 }
 
-/// Returns how many files were written. It refuses to write over any of the `ledgers`.
-pub(crate) fn write(report: &Report, folder: &Path, forms: Forms, ledgers: &[PathBuf]) -> Result<usize> {
+fn write_manifest<'a>(folder: &Path, entries: impl IntoIterator<Item = &'a (String, String)>) -> Result<()> {
+    let lines = entries.into_iter().map(|(sum, name)| format!("{sum}  {name}\n")).join("");
+    write_file(&folder.join(MANIFEST), |out| Ok(write!(out, "{MANIFEST_HEAD}\n{lines}")?))
+}
+
+fn not_ours(path: &Path) -> Error {
+    let path = path.display();
+    Error::usage(format!(
+        "this would replace {path}, which is not as `report` left it; move it, or choose another --out"
+    ))
+}
+
+/// Returns how many files were written. If one would replace a file of the user's, none is.
+pub(crate) fn write(report: &Report, folder: &Path, forms: Forms) -> Result<usize> {
     if folder.exists() && !folder.is_dir() {
         return Err(Error::usage(format!("{} is a file, and --out takes a folder", folder.display())));
     }
-    let files = files(report, forms);
-    let ledgers: Vec<PathBuf> = ledgers.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let mut paths = files.keys().map(String::as_str).chain([MANIFEST]).map(|name| folder.join(name));
-    if let Some(path) = paths.find(|path| path.canonicalize().is_ok_and(|path| ledgers.contains(&path))) {
-        return Err(Error::usage(format!(
-            "the report would replace the ledger {}; choose another --out",
-            path.display()
-        )));
-    }
-    let mut manifest = format!("{MANIFEST_HEAD}\n");
+    let (files, earlier, stage) = (files(report, forms), read_manifest(folder)?, draft::scratch_folder()?);
+    let is_earlier: HashSet<_> = earlier.iter().collect();
+    let entry = |root: &Path, name: &str| -> Result<(String, String)> {
+        let path = root.join(name);
+        Ok((digest::of_file(&path).in_file(&path)?, name.into()))
+    };
+    let mut entries = Vec::new();
+    output::check(&folder.join(MANIFEST))?;
     for (name, write) in &files {
-        let path = folder.join(name);
-        write(&path)?;
-        manifest += &format!("{}  {name}\n", digest::of_file(&path).in_file(&path)?);
+        write(&stage.path().join(name))?;
+        let (new, path) = (entry(stage.path(), name)?, folder.join(name));
+        output::check(&path)?;
+        let there = path.exists().then(|| entry(folder, name)).transpose()?;
+        if there.as_ref().is_some_and(|there| *there != new && !is_earlier.contains(there)) {
+            return Err(not_ours(&path));
+        }
+        entries.push((new.clone(), there != Some(new)));
     }
-    let earlier = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
-    remove_stale(earlier.strip_prefix(MANIFEST_HEAD).unwrap_or_default(), folder, |name| files.contains_key(name))?;
-    write_file(&folder.join(MANIFEST), |out| Ok(out.write_all(manifest.as_bytes())?))?;
+
+    // Whenever this is stopped, every file that is there is in the manifest.
+    write_manifest(folder, earlier.iter().chain(entries.iter().map(|(entry, _)| entry)))?;
+    for ((_, name), _) in entries.iter().filter(|(_, has_changed)| *has_changed) {
+        let mut staged = fs::File::open(stage.path().join(name))?;
+        write_file(&folder.join(name), |out| Ok(std::io::copy(&mut staged, out).map(drop)?))?;
+    }
+    let is_inside = |name: &str| Path::new(name).components().all(|step| matches!(step, Component::Normal(_)));
+    for old @ (_, name) in earlier.iter().filter(|(_, name)| !files.contains_key(name) && is_inside(name)) {
+        let path = folder.join(name);
+        if path.is_file() && output::check(&path).is_ok() && entry(folder, name)? == *old {
+            fs::remove_file(&path).in_file(&path)?;
+        }
+    }
+    ["", "tables", "plots", "bfiles"].into_iter().for_each(|inner| draft::clear_abandoned(&folder.join(inner)));
+    write_manifest(folder, entries.iter().map(|(entry, _)| entry))?;
     Ok(files.len() + 1)
 }

@@ -9,7 +9,7 @@ use super::Ledgers;
 use super::family::Family;
 use crate::base::error::{Error, InFile, Result};
 use crate::format::{bfile, text};
-use crate::ledger::known::{self, Sequence};
+use crate::known::{self, Sequence};
 use crate::question::Question;
 
 /// Whom to credit for the published count, and that count.
@@ -67,7 +67,7 @@ impl Ledgers {
             finding.known = Some((format!("the file {source}"), term.clone()));
             compared += 1;
         }
-        self.warnings.extend((compared == 0).then(|| format!("{source} has no term for any n of {family}")));
-        Ok(())
+        // Otherwise a report that has checked nothing would pass.
+        if compared == 0 { Err(Error::input(format!("{source} has no term for any n of {family}"))) } else { Ok(()) }
     }
 }

@@ -13,10 +13,10 @@ use crate::base::error::{Error, Result};
 use crate::ledger::maxima::{self, Maximum};
 use crate::ledger::merge::each_run_once;
 use crate::ledger::totals::{self, Answer};
-use crate::ledger::{self, Reason, Row, shards};
+use crate::ledger::{self, Contents, Reason, Row, shards};
 use crate::problem::Shape;
-use crate::question::{Evidence, Mode, Request, Status};
-use crate::study::probe::{Verdict, verdict};
+use crate::question::{Evidence, Mode, Note, Request, Status};
+use crate::study::conjecture::{Verdict, verdict};
 
 /// The build and the machine that made a row.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,6 +37,8 @@ pub(super) struct Finding {
     pub family: Family,
     pub label: String,
     pub answer: Answer,
+    /// Its files of cells, if they depend on n.
+    pub cell_files: Option<String>,
     /// The back end and CPU time of the fastest verified solution. It shows existence better than a count does.
     witness: Option<(String, f64)>,
     /// The back ends that reached the status, each on its own,
@@ -63,7 +65,9 @@ pub(crate) struct Ledgers {
     pub(super) repeats: usize,
     /// The faults that were there before a filter took their rows away.
     pub(super) hidden_faults: Vec<String>,
-    pub warnings: Vec<String>,
+    pub notes: Vec<Note>,
+    /// A sentence for each sweep that lacks a whole shard.
+    pub absent_shards: Vec<String>,
 }
 
 /// Names the version of each solver that made one of the rows, if any did.
@@ -88,12 +92,14 @@ fn first_rows(rows: &[&Row]) -> String {
 }
 
 impl Finding {
-    /// The best evidence for the status, with the back end and the CPU time that gave it.
-    pub(super) fn grounds(&self) -> (Option<Evidence>, &str, f64) {
-        match &self.witness {
-            Some((backend, cpu_s)) => (Some(Evidence::Witness), backend, *cpu_s),
-            None => (self.answer.evidence, &self.answer.backend, self.answer.cpu_s),
-        }
+    /// The best evidence for the status.
+    pub(super) fn evidence(&self) -> Option<Evidence> {
+        self.witness.as_ref().map(|_| Evidence::Witness).or(self.answer.grounds.map(|grounds| grounds.evidence))
+    }
+
+    /// The back end and the CPU time that gave that evidence.
+    pub(super) fn found_by(&self) -> (&str, f64) {
+        self.witness.as_ref().map_or((&self.answer.backend, self.answer.cpu_s), |(backend, cpu_s)| (backend, *cpu_s))
     }
 
     fn new(answer: Answer, rows: &[&Row]) -> Result<Self> {
@@ -118,6 +124,7 @@ impl Finding {
             was_counted: rows.iter().any(|row| row.request.mode == Mode::Count),
             known: known_term(&answer.question),
             fault: answer.check_against_known().err().map(|fault| fault.to_string()),
+            cell_files: rows.iter().map(|row| &row.provenance.cell_files).filter(|it| !it.is_empty()).min().cloned(),
             rows: first_rows(rows),
             family,
             answer,
@@ -155,17 +162,10 @@ fn runs_by_setup(rows: Vec<Row>) -> BTreeMap<Setup, Vec<Row>> {
 impl Ledgers {
     /// Fails if some rows cannot all be true.
     pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
-        let (mut rows, mut warnings) = (Vec::new(), Vec::new());
-        for path in paths.iter().unique() {
-            let mut contents = ledger::read(path)?;
-            rows.push(contents.rows);
-            warnings.append(&mut contents.warnings);
-        }
-        let mut rows = itertools::concat(rows);
+        let Contents { mut rows, notes, .. } = ledger::load(paths)?;
         if rows.is_empty() {
             return Err(Error::input(format!("no rows in {}", paths.iter().map(|path| path.display()).join(", "))));
         }
-        warnings.extend(shards::absent(&rows));
         rows.sort_unstable_by(by_content);
         let (mut findings, mut labelled) = (Vec::new(), HashMap::new());
         for (question, rows) in totals::by_question(&rows) {
@@ -181,16 +181,17 @@ impl Ledgers {
         }
 
         let maxima = maxima::maxima(&rows, &findings.iter().map(|found| found.answer.clone()).collect_vec())?;
+        let absent_shards = shards::absent(&rows, findings.iter().map(|found| &found.answer));
         let read = rows.len();
         let runs = runs_by_setup(rows);
         let repeats = read - runs.values().map(Vec::len).sum::<usize>();
-        Ok(Self { findings, maxima, runs, repeats, hidden_faults: Vec::new(), warnings })
+        Ok(Self { findings, maxima, runs, repeats, hidden_faults: Vec::new(), notes, absent_shards })
     }
 
     /// One line for each answer that contradicts what is known.
     pub(crate) fn faults(&self) -> Vec<String> {
         let faults = self.findings.iter().filter_map(|it| Some(format!("{}; see {}", it.fault.as_ref()?, it.rows)));
-        let bounds = self.maxima.iter().filter_map(|it| maxima::check_against_known(&it.question, it.bound).err());
+        let bounds = self.maxima.iter().filter_map(|it| it.check_against_known().err());
         self.hidden_faults.iter().cloned().chain(faults).chain(bounds.map(|fault| fault.to_string())).unique().collect()
     }
 }

@@ -8,20 +8,19 @@ use itertools::Itertools;
 use super::family::Family;
 use super::table::{Column, Table, cell, seconds};
 use super::{Block, Section};
-use crate::ledger::known;
-use crate::ledger::maxima::{Maximum, check_against_known};
+use crate::known;
+use crate::ledger::maxima::Maximum;
 
 fn row(maximum: &Maximum) -> Vec<String> {
-    let Maximum { question, best, board, bound, evidence, cpu_s } = maximum;
+    let Maximum { question, best, board, bound, grounds, cpu_s } = maximum;
     let known = known::most_queens(question).map(|(_, known)| known);
     let mark = match best.zip(known).map(|(best, known)| best.cmp(&known)) {
-        _ if check_against_known(question, *bound).is_err() => "differs",
+        _ if maximum.check_against_known().is_err() => "differs",
         Some(Ordering::Less) => "below",
         Some(Ordering::Equal) => "matches",
         Some(Ordering::Greater) => "better",
         None => "",
     };
-    let is_optimal = best.is_some() && best == bound;
     vec![
         cell(question.n()),
         cell(question.mark().filter(|_| question.puzzle().is_some_and(|puzzle| puzzle.has_cells()))),
@@ -29,8 +28,8 @@ fn row(maximum: &Maximum) -> Vec<String> {
         cell(*bound),
         cell(known),
         mark.into(),
-        cell(is_optimal.then_some("optimal")),
-        cell(evidence.filter(|_| is_optimal)),
+        cell(maximum.is_optimal().then_some("optimal")),
+        cell(*grounds),
         seconds(*cpu_s),
         board.clone(),
     ]
@@ -43,12 +42,12 @@ fn section((family, maxima): (Family, Vec<&Maximum>)) -> Section {
     columns.extend([Column::number("CPU s"), Column::text("board")]);
     let sources = maxima.iter().filter_map(|it| Some(known::most_queens(&it.question)?.0)).unique().join("; ");
     let notes = [
-        Some("The best board has passed the verifier, and the bound is the least that a run has proved.".to_owned()),
+        Some("The best board has passed the verifier, and the bound is the least that a run has shown, on this evidence.".to_owned()),
         (!sources.is_empty()).then(|| format!("Known is the best that we found published: {sources}.")),
     ];
     let (name, title) = (format!("most-{}", family.stem()), format!("The most queens: {family}"));
     let table = Table::new(name, &title, columns, maxima.iter().copied().map(row).collect());
-    let faults = maxima.iter().filter_map(|it| check_against_known(&it.question, it.bound).err());
+    let faults = maxima.iter().filter_map(|it| it.check_against_known().err());
     let alarms = faults.map(|fault| Block::Alarm(format!("Failure: {fault}.")));
     Section { title, blocks: alarms.chain([Block::Table(table.with_notes(notes.into_iter().flatten()))]).collect() }
 }

@@ -48,7 +48,7 @@ struct Section {
 pub(crate) struct Report {
     sections: Vec<Section>,
     /// What the user should be told about the report.
-    pub warnings: Vec<String>,
+    pub notes: Vec<crate::question::Note>,
 }
 
 fn provenance(ledgers: &Ledgers) -> Section {
@@ -77,14 +77,14 @@ impl Report {
     pub(crate) fn new(ledgers: &Ledgers, rules: Option<&Rules>, versus: &[Versus]) -> Result<Self> {
         let mut sections = answers::sections(&ledgers.findings);
         sections.extend(maxima::sections(&ledgers.maxima));
-        let mut warnings = Vec::new();
+        let mut notes = Vec::new();
         if let Some(rules) = rules {
-            let comparisons = compare::all(ledgers, rules, &mut warnings)?;
+            let comparisons = compare::all(ledgers, rules, &mut notes)?;
             versus.iter().try_for_each(|pair| pair.check(&comparisons))?;
             let styles = Styles::new(&comparisons);
             sections.extend(comparisons.iter().map(|comparison| timings(comparison, &styles, versus)));
         }
         sections.push(provenance(ledgers));
-        Ok(Self { sections, warnings })
+        Ok(Self { sections, notes })
     }
 }

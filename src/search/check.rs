@@ -34,7 +34,13 @@ pub(super) fn obstacle(instance: &Instance) -> Option<String> {
     let puzzle = instance.puzzle()?;
     let (pieces, cells) = (puzzle.pieces(), puzzle.rules.definition().cell_count(puzzle.n));
     if f64::from(pieces) > cells {
-        return Some(format!("there are {cells} cells for {pieces} queens"));
+        return Some(format!("there are {cells} cells for {}", puzzle.rules.pieces(pieces)));
+    } else if pieces > puzzle.full_board() && puzzle.rules.definition().has_exact_lines() {
+        return Some(format!(
+            "there are {} lines along each axis for {}",
+            puzzle.full_board(),
+            puzzle.rules.pieces(pieces)
+        ));
     } else if puzzle.given.is_empty() {
         return None;
     }

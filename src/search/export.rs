@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::memory;
 use crate::format::{dimacs, dlx};
 use crate::model::{Cnf, Extras, Size, encode};
-use crate::question::{Effect, Instance, InstanceKind, Method, Mode, Request, Settings, Switch, View};
+use crate::question::{Effect, Instance, InstanceKind, Method, Mode, Note, Request, Settings, Switch, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileKind {
@@ -33,7 +33,7 @@ fn size(Request { question, method, outline, .. }: &Request) -> Size {
 }
 
 /// A note for each switch that the user has set, and that changes no clause or option of the file.
-pub(crate) fn idle_switches(request: &Request, kind: FileKind) -> Vec<String> {
+pub(crate) fn idle_switches(request: &Request, kind: FileKind) -> Vec<Note> {
     let note = |&switch: &Switch| {
         let effect = match switch {
             Switch::Amo => Effect::heeded_if(kind == FileKind::Dimacs && !request.outline.is_formula()),
@@ -123,7 +123,7 @@ pub(crate) fn write(
     kind: FileKind,
     with_comments: bool,
     out: &mut dyn Write,
-) -> Result<Option<&'static str>> {
+) -> Result<Option<Note>> {
     if kind == FileKind::Dlx {
         admit(size(request).bytes(), request)?;
         let comments = if with_comments { provenance(instance, &request.method) } else { Vec::new() };
@@ -135,5 +135,5 @@ pub(crate) fn write(
     }
     dimacs::write_bare(&export.cnf, out)?;
     let was_projected = export.cnf.shown.as_ref().is_some_and(|shown| shown.len() < export.cnf.variables as usize);
-    Ok(was_projected.then_some("without its 'c p show' line, a model counter may get another count from this file"))
+    Ok(was_projected.then_some(Note::ProjectionDropped))
 }

@@ -4,33 +4,20 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
+use num_bigint::BigUint;
+
 use super::check::{obstacle, verify};
+pub(super) use super::event::{Event, Observer};
 use super::maximize::maximize;
-use super::proof::Draft;
+use super::proof::ProofDraft;
 use crate::backend::{self, Backend, NO_SEARCH, Task, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::watch::{self, Watch};
-use crate::problem::Puzzle;
-use crate::question::{Evidence, Gain, Instance, InstanceKind, Mode, Outcome, Request, Solution, Status};
-
-/// News from a search that is under way.
-pub(crate) enum Event {
-    Trying {
-        backend: String,
-        split_id: Option<String>,
-    },
-    /// Something that the user should not have to wait for.
-    Note(String),
-    /// The next solution of a listing.
-    Found(Solution),
-    /// The first cube that a count has met. Cubes are rare, and one may be worth more than the count.
-    Cube(Solution),
-    /// A fuller board or a lower bound, in a search for the most queens.
-    Gain(Gain),
-}
-
-/// Hears of each event, and may end a listing.
-pub(crate) type Observer<'a> = dyn FnMut(Event) -> ControlFlow<()> + Send + 'a;
+use crate::format::solution::Found;
+use crate::problem::{Puzzle, Shape};
+use crate::question::{
+    Effect, Evidence, Instance, InstanceKind, Mode, Note, Outcome, Request, Solution, Status, Switch,
+};
 
 pub(crate) fn run(instance: &Instance, request: &Request, observer: &mut Observer) -> Result<Outcome> {
     run_watched(instance, request, &Arc::default(), observer)
@@ -49,8 +36,8 @@ pub(crate) fn run_watched(
         return Err(Error::unsupported("the file asks for a weighted count; remove its weights to count its models"));
     }
     let is_maximize = request.mode == Mode::Maximize;
-    let draft = if is_maximize { None } else { Draft::open(&request.method)? };
-    request.method.proof = draft.as_ref().map(Draft::file);
+    let draft = if is_maximize { None } else { ProofDraft::open(&request.method)? };
+    request.method.proof = draft.as_ref().map(ProofDraft::file);
     let task = Task { request: &request, instance };
     // Some engines keep large tables on the stack.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(request.limits.thread_count()).stack_size(32 << 20);
@@ -69,17 +56,48 @@ pub(crate) fn run_watched(
             None => return Ok(Outcome::unknown(&request.method.backend)),
         },
     };
-    outcome.notes.extend(clash);
     if let Some(draft) = draft {
         draft.finish(&task, &mut outcome)?;
     }
+    tell(clash.map(Note::Obstacle).into_iter().chain(caveats(&request, &outcome)), observer);
     Ok(outcome)
 }
 
-pub(super) fn tell_idle_switches(backend: &str, request: &Request, observer: &mut Observer) {
-    for note in backend::idle_switches(backend, request) {
-        let _ = observer(Event::Note(note));
-    }
+fn tell(notes: impl IntoIterator<Item = Note>, observer: &mut Observer) {
+    notes.into_iter().for_each(|note| _ = observer(Event::Note(note)));
+}
+
+/// What a reader of the answer may not expect.
+fn caveats(request: &Request, outcome: &Outcome) -> impl Iterator<Item = Note> {
+    let unchecked = request.unchecked_encoding().filter(|_| outcome.evidence == Some(Evidence::Lrat));
+    let may_want_fewer = |puzzle: &&Puzzle| {
+        let is_whole_no = outcome.status == Status::Unsat && request.share.part.is_none();
+        is_whole_no && puzzle.queens.is_none() && !puzzle.blocked.is_empty() && puzzle.rules.shape() != Shape::Pairing
+    };
+    let pieces = request.question.puzzle().filter(may_want_fewer).map(|puzzle| puzzle.rules.pieces(puzzle.pieces()));
+    let unchecked = unchecked.map(|why| Note::UncheckedEncoding { why: why.into() });
+    unchecked.into_iter().chain(pieces.map(|pieces| Note::NeedsFullBoard { pieces }))
+}
+
+/// A note for each switch that the user has set, and that the back end called `name` does not follow.
+fn idle_switches(name: &str, request: &Request) -> Vec<Note> {
+    Switch::ALL.iter().filter_map(|&it| it.note(request, backend::effect(name, it, request)?, name)).collect()
+}
+
+pub(super) fn tell_idle_switches(name: &str, request: &Request, observer: &mut Observer) {
+    tell(idle_switches(name, request), observer);
+}
+
+/// A part of a `solve` neither restarts nor breaks symmetry.
+fn solves_faster_whole(backend: &dyn Backend, request: &Request) -> bool {
+    let is_heeded = |switch| backend.effect(switch, request) == Effect::Heeded;
+    request.mode == Mode::Solve && (is_heeded(Switch::Seed) || is_heeded(Switch::Symmetry))
+}
+
+/// Whether the whole search might prove far faster than its parts.
+pub(crate) fn may_outrun_parts(request: &Request) -> bool {
+    let last = backend::choose(request).ok().and_then(|chain| chain.last()?.ok());
+    last.is_some_and(|backend| solves_faster_whole(&*backend, request))
 }
 
 fn without_search(request: &Request, observer: &mut Observer) -> Result<Outcome> {
@@ -92,7 +110,7 @@ fn without_search(request: &Request, observer: &mut Observer) -> Result<Outcome>
     Ok(Outcome {
         status: Status::Unsat,
         evidence: Some(Evidence::Exhaustive),
-        count: (request.mode != Mode::Solve).then(|| "0".into()),
+        count: (request.mode != Mode::Solve).then_some(BigUint::ZERO),
         split_id,
         ..Outcome::unknown(NO_SEARCH)
     })
@@ -108,8 +126,12 @@ fn try_in_turn(task: &Task, observer: &mut Observer) -> Result<Outcome> {
         outcome = Outcome::unknown(backend.name());
         outcome.split_id = request.share.part.and_then(|_| backend.split_id(request));
         let _ = observer(Event::Trying { backend: backend.name().into(), split_id: outcome.split_id.clone() });
-        let told = if is_last { backend::idle_switches_of(backend, request) } else { Vec::new() };
-        told.iter().for_each(|note| _ = observer(Event::Note(note.clone())));
+        let note = |&switch: &Switch| switch.note(request, backend.effect(switch, request), backend.name());
+        let told: Vec<Note> = Switch::ALL.iter().filter(|_| is_last).filter_map(note).collect();
+        tell(told.clone(), observer);
+        if is_last && solves_faster_whole(backend, request) {
+            watch::outrun_parts();
+        }
         match request.mode {
             Mode::Solve | Mode::Maximize => solve(backend, task, &mut outcome)?,
             Mode::Count if !request.question.orbits => count(backend, task, observer, &mut outcome)?,
@@ -118,8 +140,7 @@ fn try_in_turn(task: &Task, observer: &mut Observer) -> Result<Outcome> {
         outcome.backend_used = outcome.stats.answered_by.take().unwrap_or(outcome.backend_used);
         // What an early back end or one of two partners ignores matters only once it has answered.
         if outcome.status != Status::Unknown {
-            let notes = backend::idle_switches(&outcome.backend_used, request);
-            notes.into_iter().filter(|note| !told.contains(note)).for_each(|note| _ = observer(Event::Note(note)));
+            tell(idle_switches(&outcome.backend_used, request).into_iter().filter(|it| !told.contains(it)), observer);
             break;
         }
     }
@@ -151,21 +172,22 @@ fn solve(backend: &dyn Backend, task: &Task, outcome: &mut Outcome) -> Result<()
     Ok(())
 }
 
-fn record_count(backend: &dyn Backend, count: String, outcome: &mut Outcome) {
-    outcome.status = if count == "0" { Status::Unsat } else { Status::Sat };
+fn record_count(backend: &dyn Backend, count: BigUint, outcome: &mut Outcome) {
+    outcome.status = if count == BigUint::ZERO { Status::Unsat } else { Status::Sat };
     outcome.evidence = Some(backend.evidence());
     outcome.count = Some(count);
 }
 
 fn count(backend: &dyn Backend, task: &Task, observer: &mut Observer, outcome: &mut Outcome) -> Result<()> {
     let Some(count) = backend.count(task, &mut outcome.stats)? else { return list(backend, task, observer, outcome) };
-    record_count(backend, count.to_string(), outcome);
-    // A cube against the conjecture is not believed on a count alone.
-    if outcome.status == Status::Sat && task.instance.puzzle().is_some_and(Puzzle::is_conjectured_impossible) {
-        let mut search = Outcome::unknown(backend.name());
+    record_count(backend, count.clone(), outcome);
+    // Cubes are rare, and one may be worth more than the count. None is believed on a count alone.
+    if outcome.status == Status::Sat && task.instance.puzzle().is_some_and(Puzzle::is_full_cube) {
+        let (start, mut search) = (Instant::now(), Outcome::unknown(backend.name()));
         solve(backend, task, &mut search)?;
+        outcome.check_s += start.elapsed().as_secs_f64();
         let missing = || Error::failed(format!("{} counted {count} cubes, but cannot show one", backend.name()));
-        let _ = observer(Event::Cube(search.solution.ok_or_else(missing)?));
+        let _ = observer(Event::Found(Found::Solution(search.solution.ok_or_else(missing)?)));
     }
     Ok(())
 }
@@ -185,8 +207,11 @@ fn list(backend: &dyn Backend, task: &Task, observer: &mut Observer, outcome: &m
                 let counts = stands_for_orbit(&solution);
                 count += u128::from(counts);
                 if std::mem::take(&mut wants_cube) {
-                    let _ = observer(Event::Cube(solution));
-                } else if counts && request.mode == Mode::List && observer(Event::Found(solution)).is_break() {
+                    let _ = observer(Event::Found(Found::Solution(solution)));
+                } else if counts
+                    && request.mode == Mode::List
+                    && observer(Event::Found(Found::Solution(solution))).is_break()
+                {
                     stopped = Some(Ok(()));
                 }
             }
@@ -196,7 +221,7 @@ fn list(backend: &dyn Backend, task: &Task, observer: &mut Observer, outcome: &m
     })?;
     match stopped.transpose()? {
         Some(()) => (outcome.status, outcome.evidence) = (Status::Sat, Some(Evidence::Witness)),
-        None => record_count(backend, count.to_string(), outcome),
+        None => record_count(backend, count.into(), outcome),
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Questions that the searches are put to.
 
+pub(crate) mod conjecture;
 pub(crate) mod counterexample;
 pub mod exile;
 pub(crate) mod probe;

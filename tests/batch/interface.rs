@@ -147,7 +147,7 @@ fn a_slip_gets_the_real_next_step() {
         ("solve queens 4 --backend kissat", 2, "--solver kissat=kissat"),
         ("solve queens 4 --encoding product", 2, "--amo"),
         ("count queens 4 --jobs 2", 2, "--threads"),
-        ("count queens 4 --timeout 1:30", 2, "24:00:00"),
+        ("count queens 4 --timeout 1:30", 2, "00:01:30 or 1:30:00"),
     ] {
         folder.refuses(command, code, hint);
     }

@@ -147,7 +147,7 @@ fn a_ledger_that_is_replaced_during_a_sweep_loses_no_row() {
         let script = format!("case $1 in 2) cp runs.csv old.csv;; 4) {edit};; esac; echo 's UNSATISFIABLE'; exit 20");
         let sweep = folder
             .write("solver.sh", script)
-            .run("sweep queens --n 3 --seeds 1..6 --solver 'x=sh solver.sh {seed}' -o runs.csv");
+            .run("sweep queens --n 3 --seed 1..6 --solver 'x=sh solver.sh {seed}' -o runs.csv");
         if edit.contains("thesis") {
             let said = String::from_utf8_lossy(&sweep.code(1).get_output().stderr).into_owned();
             let spare = said.split([' ', ':']).find(|word| word.contains("rescued")).unwrap();
@@ -168,7 +168,7 @@ fn no_other_output_replaces_a_ledger() {
         folder.refuses(&format!("{command} runs.csv"), 2, "would replace the ledger");
     }
     assert_eq!(folder.read("runs.csv"), ledger);
-    folder.write("one.dlx", "a\na\n").refuses("solve one.dlx -o one.dlx", 2, "would replace the instance");
+    folder.write("one.dlx", "a\na\n").refuses("solve one.dlx -o one.dlx", 2, "would replace the input");
 }
 
 #[test]
@@ -185,14 +185,13 @@ fn a_huge_file_is_refused_as_a_ledger_without_being_read() {
 }
 
 #[test]
-fn a_solver_whose_program_has_changed_draws_a_warning_and_runs_again_on_request() {
+fn a_solver_whose_program_has_changed_runs_again() {
     let folder = Folder::new();
     let sweep = format!("sweep queens --n 3 {} --out runs.csv", folder.solver("echo 's UNSATISFIABLE'; exit 20"));
     folder.output(&sweep, 0);
     folder.solver("echo 'c mended'; echo 's UNSATISFIABLE'; exit 20");
-    folder.run(&sweep).code(0).stderr(contains("--rerun-stale")).stderr(contains("0 new rows"));
     for new_rows in ["1 new rows", "0 new rows"] {
-        folder.run(&format!("{sweep} --rerun-stale")).code(0).stderr(contains(new_rows));
+        folder.run(&sweep).code(0).stderr(contains(new_rows));
     }
     folder.output("merge runs.csv --out merged.csv", 0);
     assert_eq!(folder.rows("merged.csv").len(), 2);
@@ -214,7 +213,7 @@ fn a_full_disk_is_an_error_and_earlier_rows_stay_whole() {
     let sweep = "sweep queens --n 1..9 --backend dlx --mode count --out runs.csv";
     // A limit on file size fails a write in mid-row, just as a full disk does.
     folder.run_under("ulimit -f 2", sweep).code(1).stderr(contains("runs.csv"));
-    assert!(folder.read("runs.csv").ends_with(",1\n") && (1..9).contains(&folder.rows("runs.csv").len()));
+    assert!(folder.read("runs.csv").ends_with(",5\n") && (1..9).contains(&folder.rows("runs.csv").len()));
     folder.output(sweep, 0);
     assert_eq!(folder.column("runs.csv", "count"), ["1", "0", "0", "2", "10", "4", "40", "92", "352"]);
 }

@@ -1,15 +1,18 @@
 //! Sweeps under limits: their ledgers, their processes, and their parts.
 
+mod doubts;
 mod edits;
 mod interface;
 mod ledgers;
 mod limits;
 mod merging;
+mod outputs;
 mod plans;
 mod processes;
 mod saving;
 #[path = "../support/mod.rs"]
 mod support;
+mod surroundings;
 mod switches;
 mod tutorial;
 mod variants;

@@ -33,7 +33,7 @@ fn a_lost_shard_is_named_and_with_the_plan_so_is_each_of_its_jobs() {
     let run_shard = |shard| folder.output(&format!("sweep --plan plan.toml --shard {shard}/3 --out {shard}.csv"), 0);
     let _ = [0, 1].map(run_shard);
     for command in ["merge 0.csv 1.csv --out some.csv", "compare some.csv"] {
-        folder.run(command).code(0).stderr(contains("no row is from shard 2/3"));
+        folder.run(command).code(3).stderr(contains("no row is from shard 2/3"));
     }
     for sweep in ["--plan plan.toml", "-- queens --n 4..5 --backend dlx,cover,varisat"] {
         let merged = folder.run(&format!("merge 0.csv 1.csv {sweep}")).code(3);
@@ -145,6 +145,12 @@ fn conflicting_answers_are_a_failure_that_names_the_rows_and_writes_nothing() {
     }
 }
 
+/// The same rows as format 4 had them, so that a changed figure stands for a faulty search and not for an edit.
+fn without_checks(ledger: &str) -> String {
+    let row = |line: &str| format!("{},,4\n", line.rsplitn(3, ',').last().unwrap());
+    format!("{}\n{}", ledger.lines().next().unwrap(), ledger.lines().skip(1).map(row).join(""))
+}
+
 #[test]
 fn searches_that_agree_on_the_count_must_agree_on_their_stack_counts() {
     let folder = Folder::new();
@@ -155,7 +161,10 @@ fn searches_that_agree_on_the_count_must_agree_on_their_stack_counts() {
     }
     folder.output("merge whole.csv halves.csv again.csv quarters.csv --out all.csv", 0);
     for (damaged, other) in [("again", "halves"), ("quarters", "again"), ("halves", "whole")] {
-        folder.write("damaged.csv", folder.read(&format!("{damaged}.csv")).replacen(" triples=0", " triples=1", 1));
+        folder.write(
+            "damaged.csv",
+            without_checks(&folder.read(&format!("{damaged}.csv"))).replacen(" triples=0", " triples=1", 1),
+        );
         folder.refuses(&format!("merge damaged.csv {other}.csv --out none.csv"), 1, "has triples 1");
     }
 }
@@ -190,7 +199,7 @@ fn every_command_refuses_an_answer_that_a_theorem_or_a_term_rules_out() {
         }
     }
     let liar = folder.solver("echo 's UNSATISFIABLE'; exit 20");
-    folder.run(&format!("solve queens 8 {liar}")).code(20).stderr(contains("in doubt"));
+    folder.run(&format!("solve queens 8 {liar}")).code(1).stderr(contains("in doubt"));
     folder.run(&format!("probe --min 11 --max 11 {liar}")).code(1).stderr(contains("the literature has 264"));
 }
 
@@ -271,7 +280,7 @@ fn an_estimate_from_every_part_is_exact_and_a_timeout_makes_it_a_lower_bound() {
     assert!((some["solutions"]["low"].as_f64()..some["solutions"]["high"].as_f64()).contains(&Some(2680.0)), "{some}");
     folder.run("estimate queens 24 --split 2 --timeout 0.05").code(3).stdout(contains("more than"));
     for job in ["queens 8 --backend bitboard", "queens 8 --backend cover", "queens 6 --backend varisat", "latin3d 11"] {
-        folder.run(&format!("estimate {job} --seconds 0.1")).code(0).stdout(contains("core-hours"));
+        folder.run(&format!("estimate {job} --seconds 0.1")).code(0).stdout(contains("search: "));
     }
 }
 

@@ -33,7 +33,7 @@ fn no_symmetric_solution_never_reads_as_no_solution() {
     folder.run("sweep queens --n 8 --invariant y,-x --split 3 --out runs.csv").code(0).stdout(contains(asked));
     folder.run("sweep queens --n 8 --out runs.csv").code(0).stdout(contains("queens 8: sat"));
     folder.run("merge runs.csv --out all.csv").code(0).stdout(contains(asked)).stdout(contains("queens 8: sat"));
-    assert_eq!(folder.column("all.csv", "format"), ["2", "2", "2", "1"]);
+    assert_eq!(folder.column("all.csv", "format"), ["5"; 4]);
     folder.output("report all.csv --out report", 0);
     assert!(folder.read("report/tables/summary.csv").contains("queens invariant under"));
     assert!(!folder.read("report/tables/existence-queens.csv").contains("unsat"));

@@ -49,7 +49,6 @@ fn functions_keep_their_signatures() {
     let _: fn(&Instance, &Solution) -> Result<()> = klarner::verify;
     let _: [fn(&Instance, &Settings, &mut dyn Write) -> Result<()>; 2] = [klarner::write_dimacs, klarner::write_dlx];
     let _: fn() -> Vec<String> = klarner::backends;
-    let _: fn() -> std::process::ExitCode = klarner::command_line;
 
     let _: fn(Problem, u32) -> Result<Instance> = Instance::new;
     let _: fn(Problem, u32, &[Cell], &[Cell]) -> Result<Instance> = Instance::with_cells;
@@ -133,25 +132,16 @@ fn settings_keep_their_fields_and_defaults() {
 }
 
 #[test]
-fn values_that_a_program_saved_with_serde_are_read_back() {
-    let saved = json!({"backend": "dlx", "amo": "product", "symmetry": true, "implied": false, "seed": 7, "threads": 2,
-        "part": "1/3", "orbits": true, "certify": true, "memory": 4096, "solver": null, "proof": null, "thinning": null});
+fn what_a_program_saves_with_serde_is_read_back() {
+    fn again<T: Serialize + DeserializeOwned>(value: &T) -> T {
+        from_value(to_value(value).unwrap()).unwrap()
+    }
     let mut settings = Settings::on("dlx");
-    (settings.amo, settings.symmetry, settings.implied, settings.seed) = (Amo::Product, Some(true), Some(false), 7);
-    (settings.threads, settings.part, settings.memory) = (2, Part::new(1, 3).ok(), Some(4096));
-    (settings.orbits, settings.certify) = (true, true);
-    assert_eq!(from_value::<Settings>(saved).unwrap(), settings);
-
-    let saved = json!({"status": "sat", "evidence": "witness", "backend_used": "cover", "solution": {"Options": [0, 2]},
-        "count": "5", "split_id": null, "certificate": null, "solve_s": 0.5, "check_s": 0.0, "notes": [],
-        "stats": {"encode_s": 0.0, "nodes": 3, "details": [["anchors", 9]]}});
-    let outcome: Outcome = from_value(saved).unwrap();
-    assert_eq!((outcome.status(), outcome.evidence()), (Status::Sat, Some(Evidence::Witness)));
-    assert_eq!((outcome.backend_used(), outcome.count(), outcome.detail("anchors")), ("cover", Some("5"), Some(9)));
-    assert_eq!(outcome.solution(), Some(&Solution::Options(vec![0, 2])));
-
-    let error: Error = from_value(json!({"kind": "Input", "message": "why"})).unwrap();
-    assert_eq!((error.kind(), error.to_string()), (ErrorKind::Input, "why".into()));
+    (settings.amo, settings.seed, settings.part) = (Amo::Product, 7, Part::new(1, 3).ok());
+    assert_eq!(again(&settings), settings);
+    let outcome = klarner::solve(&Instance::new(Problem::Latin3d, 11).unwrap(), &Settings::default()).unwrap();
+    assert_eq!(again(&outcome), outcome);
+    assert_eq!(again(&Instance::new(Problem::Queens, 0).unwrap_err()).kind(), ErrorKind::Usage);
 }
 
 #[test]

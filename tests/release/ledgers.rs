@@ -33,8 +33,7 @@ fn expected(folder: &Folder, ledger: &str) -> Vec<String> {
 
 /// Insists that the ledger still starts with each whole row of `released`, cell for cell.
 fn assert_keeps_rows(folder: &Folder, ledger: &str, released: &str) {
-    let whole_rows = &released.as_bytes()[..=released.rfind('
-').unwrap()];
+    let whole_rows = &released.as_bytes()[..=released.rfind('\n').unwrap()];
     let released: Vec<Row> = csv::Reader::from_reader(whole_rows).deserialize().try_collect().unwrap();
     let rows = folder.rows(ledger);
     assert!(!released.is_empty() && rows.len() >= released.len());

@@ -83,7 +83,6 @@ pub(crate) fn read(path: &Path, rules: &Rules, hints: Hints) -> Result<BoardFile
 }
 
 /// The given and the blocked cells of one file that was passed as both. A parameter file may hold a list of each.
-#[cfg_attr(not(test), expect(dead_code))]
 pub(crate) fn read_shared(path: &Path, rules: &Rules, hints: Hints) -> Result<[BoardFile; 2]> {
     let text = text::read(path)?;
     let read = |role| parse(&text, path, rules, Hints { role, ..hints }, true).in_file(path);

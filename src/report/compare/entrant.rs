@@ -5,26 +5,24 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{Mixed, Run};
+use crate::job;
 use crate::model::encode::Amo;
 use crate::question::{Effect, OnOff, Setting, Switch};
 use crate::report::ledgers::Setup;
 use crate::report::table::cell;
 
-/// The switches that can tell entrants apart.
-const SWITCHES: [Switch; 5] = [Switch::Amo, Switch::Symmetry, Switch::Implied, Switch::Threads, Switch::Vectors];
-
 /// Sorts runs into entrants. A switch counts only if it did something in one of that back end's runs, so that the
 /// same search is never ranked against itself.
 pub(super) struct Sorter<'a> {
-    effects: BTreeMap<&'a str, [Effect; SWITCHES.len()]>,
+    effects: BTreeMap<&'a str, [Effect; Switch::ALL.len()]>,
     mixed: Mixed,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Options<'a> {
     backend: &'a str,
-    /// What was in force for each of [`SWITCHES`], if anything.
-    settings: [Option<Setting>; SWITCHES.len()],
+    /// What was in force for each of [`Switch::ALL`], if anything.
+    settings: [Option<Setting>; Switch::ALL.len()],
     certify: bool,
     /// An outside solver's command and version.
     solver: [&'a str; 2],
@@ -35,20 +33,22 @@ impl<'a> Sorter<'a> {
     pub(super) fn new(runs: impl Iterator<Item = Run<'a>>, mixed: Mixed) -> Self {
         let mut effects = BTreeMap::new();
         for Run { row, .. } in runs {
-            let strongest = effects.entry(row.backend()).or_insert([Effect::None; SWITCHES.len()]);
-            for (strongest, switch) in strongest.iter_mut().zip(SWITCHES).filter(|(known, _)| **known != Effect::Heeded)
+            let strongest = effects.entry(row.backend()).or_insert([Effect::None; Switch::ALL.len()]);
+            for (strongest, switch) in
+                strongest.iter_mut().zip(Switch::ALL.iter().copied()).filter(|(known, _)| **known != Effect::Heeded)
             {
                 // A back end that this build lacks is taken at its word.
-                let unknown = || Effect::heeded_if(!row.backend_used.is_empty() && row.has_setting(switch));
-                *strongest = row.effect(switch).unwrap_or_else(unknown).max(*strongest);
+                let unknown = || Effect::heeded_if(!row.backend_used.is_empty() && switch.is_set(&row.request));
+                *strongest = job::effect(row, switch).unwrap_or_else(unknown).max(*strongest);
             }
         }
         Self { effects, mixed }
     }
 
     pub(super) fn options(&self, Run { row, setup, .. }: Run<'a>) -> Options<'a> {
-        let (effects, asked, method) = (self.effects[row.backend()], row.asked(), &row.request.method);
-        let setting = |place: usize| match (effects[place], SWITCHES[place]) {
+        let (effects, asked, method) = (self.effects[row.backend()], row.asked, &row.request.method);
+        let setting = |place: usize| match (effects[place], Switch::ALL[place]) {
+            (_, Switch::Seed) => None,
             (Effect::Heeded, switch) => Some(asked[switch as usize]),
             (Effect::AlwaysOn, _) => Some(Setting::ON),
             (Effect::None, switch) => (switch == Switch::Threads).then_some(Setting::Number(1)),
@@ -64,24 +64,21 @@ impl<'a> Sorter<'a> {
 }
 
 impl Options<'_> {
-    const GENERAL: usize = 7;
-
-    fn general(&self) -> [(&'static str, String); Options::GENERAL] {
-        let [_, symmetry, implied, threads, _] = self.settings.map(cell);
-        let vectors = self.settings[4].filter(|&setting| setting != Setting::Vectors(None));
-        [
-            ("symmetry ", symmetry),
-            ("implied ", implied),
+    /// Each thing that may tell entrants apart beside their back end and encoding, as the word before it and its value.
+    fn general(&self) -> Vec<(String, String)> {
+        let named = Switch::ALL.iter().zip(self.settings).filter(|(switch, _)| **switch != Switch::Amo);
+        let switches =
+            named.map(|(it, setting)| (format!("{it} "), cell(setting.filter(|it| !it.is_left_to_machine()))));
+        let others = [
             ("certify ", OnOff::from(self.certify).to_string()),
-            ("threads ", threads),
             ("build ", cell(self.setup.map(|setup| &setup.build))),
-            ("vectors ", cell(vectors)),
             ("on ", cell(self.setup.map(|setup| &setup.cpu))),
-        ]
+        ];
+        switches.chain(others.map(|(lead, value)| (lead.into(), value))).collect()
     }
 
     fn encoding(&self) -> Option<Amo> {
-        if let Some(Setting::Amo(amo)) = self.settings[0] { Some(amo) } else { None }
+        if let Some(Setting::Amo(amo)) = self.settings[Switch::Amo as usize] { Some(amo) } else { None }
     }
 }
 
@@ -113,7 +110,7 @@ impl Entrant {
 pub(super) fn name_all(all: &[Options]) -> Vec<Entrant> {
     let general = all.iter().map(Options::general).collect_vec();
     let values = |place: usize| general.iter().map(move |options| &options[place].1).filter(|value| !value.is_empty());
-    let varying = (0..Options::GENERAL).filter(|&place| !values(place).all_equal()).collect_vec();
+    let varying = (0..general.first().map_or(0, Vec::len)).filter(|&place| !values(place).all_equal()).collect_vec();
     let mut entrants = Vec::new();
     for namesakes in all.chunk_by(|a, b| a.backend == b.backend) {
         let solver_varies = [0, 1].map(|place| !namesakes.iter().map(|options| options.solver[place]).all_equal());

@@ -16,7 +16,7 @@ use itertools::Itertools;
 
 pub(super) use self::entrant::Entrant;
 use self::entrant::{Options, Sorter};
-pub(crate) use self::rules::{Clock, Excuse, Mixed, Rules};
+pub(crate) use self::rules::{Clock, Mixed, NotRun, Rules};
 pub(super) use self::score::Score;
 pub(super) use self::timing::Timing;
 use super::family::{Family, instance_label};
@@ -24,11 +24,12 @@ use super::ledgers::{Ledgers, Setup, solver_note};
 use super::table::counted;
 use crate::base::digest;
 use crate::base::error::{Error, Result};
+use crate::job;
 use crate::ledger::Row;
-use crate::question::{Mode, Question};
+use crate::question::{Limits, Method, Mode, Note, Question, Request, Switch};
 
 /// One instance, and how those that ran it fared.
-pub(super) struct Heat {
+pub(super) struct InstanceTimings {
     pub n: Option<u32>,
     pub label: String,
     /// By the entrant's place in the comparison.
@@ -46,7 +47,7 @@ pub(crate) struct Comparison {
     pub(super) mode: Mode,
     pub(super) clock: Clock,
     pub(super) entrants: Vec<Entrant>,
-    pub(super) heats: Vec<Heat>,
+    pub(super) instances: Vec<InstanceTimings>,
     /// What the shared instances are scored at.
     pub(super) limit_s: f64,
     /// One for each entrant, the best first. There are none if no instance is shared.
@@ -89,11 +90,44 @@ impl Contest<'_> {
     }
 }
 
+/// The switches that were asked to be other than usual, and that the row's back end did not follow.
+fn idle_switches(row: &Row) -> impl Iterator<Item = Switch> {
+    let method = Method { certify: row.request.method.certify, ..Method::default() };
+    let usual = Switch::settings(&Request {
+        method,
+        limits: Limits { threads: Some(1), ..Limits::default() },
+        ..Request::default()
+    });
+    let is_idle = move |&switch: &Switch| {
+        let asked = row.asked[switch as usize];
+        asked != usual[switch as usize]
+            && job::effect(row, switch).is_some_and(|it| switch.in_force(&row.request, it) != Some(asked))
+    };
+    Switch::ALL.iter().copied().filter(is_idle)
+}
+
+/// The entrants to score. If no instance has a run of all, these are the ones that have the most runs in common.
+fn largest_contest<'a>(mut entrants: BTreeMap<Options<'a>, Vec<&'a Row>>) -> BTreeMap<Options<'a>, Vec<&'a Row>> {
+    let mut ran: BTreeMap<&Question, BTreeSet<usize>> = BTreeMap::new();
+    for (entrant, rows) in entrants.values().enumerate() {
+        rows.iter().for_each(|row| _ = ran.entry(row.question()).or_default().insert(entrant));
+    }
+    let fields: BTreeSet<&BTreeSet<usize>> = ran.values().filter(|field| field.len() > 1).collect();
+    let runs = |field: &&BTreeSet<usize>| field.len() * ran.values().filter(|other| other.is_superset(field)).count();
+    if fields.iter().all(|field| field.len() < entrants.len())
+        && let Some(field) = fields.into_iter().max_by_key(runs)
+    {
+        let mut places = 0..;
+        entrants.retain(|_, _| places.next().is_some_and(|place| field.contains(&place)));
+    }
+    entrants
+}
+
 /// A sentence for each switch that was asked for and did nothing, whatever its values were.
 fn idle_notes(rows: &[&Row]) -> Vec<String> {
     let mut backends: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for row in rows {
-        for (switch, _) in row.idle_switches() {
+        for switch in idle_switches(row) {
             backends.entry(switch.name()).or_default().insert(row.backend());
         }
     }
@@ -110,7 +144,10 @@ impl Comparison {
         let sorter = Sorter::new(attempts.iter().copied(), rules.mixed);
         let mut by_options: BTreeMap<Options, Vec<&Row>> = BTreeMap::new();
         attempts.iter().for_each(|&run| by_options.entry(sorter.options(run)).or_default().push(run.row));
-        let (options, entered): (Vec<_>, Vec<_>) = by_options.into_iter().unzip();
+        let all = by_options.keys().cloned().collect_vec();
+        let (options, entered): (Vec<_>, Vec<_>) = largest_contest(by_options).into_iter().unzip();
+        let left_out = entrant::name_all(&all).into_iter().zip(&all).filter(|(_, it)| !options.contains(it));
+        let left_out = left_out.map(|(entrant, _)| entrant.label()).join("; ");
         if options.is_empty() {
             return Ok(None);
         }
@@ -130,23 +167,26 @@ impl Comparison {
         let title = title + if is_pooled { " (pooled)" } else { "" };
         let (limit_s, mut notes) = limit::choose(&scored, shared.len(), rules).map_err(|error| error.within(&title))?;
 
-        let heat = |rows: &RowsByEntrant| Heat {
+        let instance = |rows: &RowsByEntrant| InstanceTimings {
             n: rows.values().flatten().find_map(|row| row.question().n()),
             label: rows.values().flatten().map(|row| instance_label(row)).min().unwrap_or_default(),
             timings: rows.iter().map(|(&entrant, rows)| (entrant, Timing::of(rows, rules.clock))).collect(),
             is_shared: rows.len() == options.len(),
         };
-        let heats = by_instance.values().map(heat).collect_vec();
-        let (scores, virtual_best) = score::rank(&heats, options.len(), limit_s);
+        let instances = by_instance.values().map(instance).collect_vec();
+        let (scores, virtual_best) = score::rank(&instances, options.len(), limit_s);
         let (family, mode, entrants) = (contest.family.clone(), contest.mode, entrant::name_all(&options));
+        notes.extend(
+            (!left_out.is_empty()).then(|| format!("Not scored, for want of an instance in common: {left_out}.")),
+        );
         notes.extend(idle_notes(&scored));
         let sums = attempts.iter().filter(|run| run.is_sum).count();
         notes.extend((sums > 0).then(|| format!("Summed over their parts: {}.", counted(sums, "run"))));
-        notes.extend(omissions::note(runs, &attempts, &heats, &entrants));
+        notes.extend(omissions::note(runs, &attempts, &instances, &entrants));
         notes.push(format!("{} {}.", if is_pooled { "Pooled from" } else { "Timed with" }, setups.iter().join("; ")));
         notes.extend(solver_note(attempts.iter().map(|run| run.row)));
         let clock = rules.clock;
-        Ok(Some(Self { name, title, family, mode, clock, entrants, heats, limit_s, scores, virtual_best, notes }))
+        Ok(Some(Self { name, title, family, mode, clock, entrants, instances, limit_s, scores, virtual_best, notes }))
     }
 
     pub(crate) fn is_scored(&self) -> bool {
@@ -158,8 +198,8 @@ impl Comparison {
         self.scores.iter().map(|score| score.entrant).chain(0..self.entrants.len()).unique()
     }
 
-    pub(super) fn shared(&self) -> impl Iterator<Item = &Heat> {
-        self.heats.iter().filter(|heat| heat.is_shared)
+    pub(super) fn shared(&self) -> impl Iterator<Item = &InstanceTimings> {
+        self.instances.iter().filter(|instance| instance.is_shared)
     }
 }
 
@@ -176,14 +216,14 @@ fn across_problems<'a>(problems: &[&Vec<Run<'a>>], rules: &Rules) -> Option<Vec<
 }
 
 /// One comparison for each problem and mode, and one across the problems.
-pub(crate) fn all(ledgers: &Ledgers, rules: &Rules, warnings: &mut Vec<String>) -> Result<Vec<Comparison>> {
+pub(crate) fn all(ledgers: &Ledgers, rules: &Rules, notes: &mut Vec<Note>) -> Result<Vec<Comparison>> {
     let rows = ledgers.runs.iter().map(|(setup, rows)| (setup, sums::of(rows))).collect_vec();
     let runs = rows
         .iter()
         .flat_map(|(setup, rows)| rows.iter().map(move |row| Run { row, setup, is_sum: matches!(row, Cow::Owned(_)) }));
     let runs = rules.choose(runs.filter(|run| run.row.request.mode != Mode::Maximize).collect())?;
     let repeats = ledgers.repeats;
-    warnings.extend((repeats > 0).then(|| format!("rows that repeat a run are timed once ({repeats} dropped)")));
+    notes.extend((repeats > 0).then_some(Note::RepeatsTimedOnce { dropped: repeats }));
     let setups = runs.iter().filter(|run| rules.is_attempt(run.row)).map(|run| run.setup).unique().count();
     let apart = setups > 1 && rules.mixed == Mixed::Apart;
     let on_no_machine = ledgers.runs.iter().find(|(setup, _)| setup.cpu.is_empty()).and_then(|(_, rows)| rows.first());
@@ -191,9 +231,7 @@ pub(crate) fn all(ledgers: &Ledgers, rules: &Rules, warnings: &mut Vec<String>) 
     if let Some(row) = on_no_machine.filter(|_| rules.mixed != Mixed::Pool && names_a_machine) {
         return Err(Error::input(format!("{}: column cpu is empty; fill it in, or pass --mixed pool", row.label())));
     }
-    warnings.extend(apart.then(|| {
-        format!("the runs come from {setups} builds or machines, which are compared apart; see --mixed pool or rivals")
-    }));
+    notes.extend(apart.then_some(Note::ComparedApart { setups }));
     let mut contests: BTreeMap<Contest, Vec<Run>> = BTreeMap::new();
     for run in runs {
         let family = Some(Family::of(run.row.question()));

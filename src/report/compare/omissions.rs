@@ -4,27 +4,32 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::{Entrant, Heat, Run};
+use super::{Entrant, InstanceTimings, Run};
 use crate::ledger::Row;
 use crate::report::table::counted;
 
 /// The instances that not all ran, and who lacks the most of them.
-fn unshared(heats: &[Heat], entrants: &[Entrant]) -> Option<String> {
-    let count = heats.iter().filter(|heat| !heat.is_shared).count();
-    let ran = heats.iter().flat_map(|heat| heat.timings.keys()).counts();
-    let (&&least, &instances) = ran.iter().min_by_key(|&(entrant, instances)| (instances, entrant))?;
-    let (name, lacks) = (entrants[least].label(), heats.len() - instances);
+fn unshared(instances: &[InstanceTimings], entrants: &[Entrant]) -> Option<String> {
+    let count = instances.iter().filter(|instance| !instance.is_shared).count();
+    let ran = instances.iter().flat_map(|instance| instance.timings.keys()).counts();
+    let (&&least, &fewest) = ran.iter().min_by_key(|&(entrant, ran)| (ran, entrant))?;
+    let (name, lacks) = (entrants[least].label(), instances.len() - fewest);
     (count > 0).then(|| format!("{} that not all ran ({name} lacks {lacks})", counted(count, "instance")))
 }
 
 /// `attempts` are those of the `runs` that were timed. `None` if everything is scored.
-pub(super) fn note(runs: &[Run], attempts: &[Run], heats: &[Heat], entrants: &[Entrant]) -> Option<String> {
+pub(super) fn note(
+    runs: &[Run],
+    attempts: &[Run],
+    instances: &[InstanceTimings],
+    entrants: &[Entrant],
+) -> Option<String> {
     let present: BTreeSet<&str> = attempts.iter().map(|run| run.row.backend()).collect();
     let (parts, whole): (Vec<&Row>, Vec<&Row>) = runs.iter().map(|run| run.row).partition(|row| row.part().is_some());
     let absent = whole.iter().map(|row| row.backend()).filter(|name| !present.contains(name));
     let absent = absent.sorted().dedup().join(", ");
     let omissions = [
-        unshared(heats, entrants),
+        unshared(instances, entrants),
         (!parts.is_empty()).then(|| format!("{} of split searches", counted(parts.len(), "part"))),
         (!absent.is_empty()).then(|| format!("{absent}, with no timed run here")),
     ];

@@ -32,7 +32,7 @@ named_enum! {
 
 named_enum! {
     /// Why a job was never run.
-    pub(crate) enum Excuse as "reason" {
+    pub(crate) enum NotRun as "reason" {
         Skipped = "skipped",
         Unsupported = "unsupported",
     }
@@ -67,7 +67,7 @@ pub(crate) struct Rules {
     /// Scores at this limit, instead of the smallest that the runs had.
     pub limit_s: Option<f64>,
     /// Jobs that were never run for these reasons count as unsolved. Otherwise their instances are left out.
-    pub unsolved: Vec<Excuse>,
+    pub unsolved: Vec<NotRun>,
     /// If there are any, only these back ends take part, each as `BACKEND` or `BACKEND/ENCODING`.
     pub backends: Vec<String>,
 }
@@ -99,8 +99,8 @@ impl Rules {
         row.part().is_none()
             && match row.reason {
                 Reason::Done | Reason::Timeout | Reason::Memout | Reason::Error => true,
-                Reason::Skipped => self.unsolved.contains(&Excuse::Skipped),
-                Reason::Unsupported => self.unsolved.contains(&Excuse::Unsupported),
+                Reason::Skipped => self.unsolved.contains(&NotRun::Skipped),
+                Reason::Unsupported => self.unsolved.contains(&NotRun::Unsupported),
                 Reason::Interrupted => false,
             }
     }

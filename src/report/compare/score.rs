@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Heat, Timing};
+use super::{InstanceTimings, Timing};
 
 #[derive(Serialize)]
 pub(crate) struct Score {
@@ -42,25 +42,25 @@ impl Score {
     }
 }
 
-impl Heat {
+impl InstanceTimings {
     /// What the virtual best solver picks: the entrant with the lowest PAR-2 on this instance.
     pub(crate) fn best(&self, limit: f64) -> (usize, &Timing) {
         let scored = self.timings.iter().map(|(&entrant, timing)| (timing.penalised(limit).mean(), entrant, timing));
-        let (_, entrant, timing) = scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a heat has a run");
+        let (_, entrant, timing) = scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a instance has a run");
         (entrant, timing)
     }
 }
 
 /// The entrants' scores, the best first, and if there are several, that of the virtual best solver.
-pub(super) fn rank(heats: &[Heat], entrants: usize, limit: f64) -> (Vec<Score>, Option<Score>) {
-    let shared = heats.iter().filter(|heat| heat.is_shared).collect_vec();
+pub(super) fn rank(instances: &[InstanceTimings], entrants: usize, limit: f64) -> (Vec<Score>, Option<Score>) {
+    let shared = instances.iter().filter(|instance| instance.is_shared).collect_vec();
     if shared.is_empty() {
         return (Vec::new(), None);
     }
-    let picks = shared.iter().map(|heat| heat.best(limit)).collect_vec();
+    let picks = shared.iter().map(|instance| instance.best(limit)).collect_vec();
     let wins = picks.iter().filter(|(_, timing)| timing.solved_by(limit) > 0).counts_by(|&(entrant, _)| entrant);
     let score = |entrant| {
-        let timings = shared.iter().map(|heat| &heat.timings[&entrant]).collect_vec();
+        let timings = shared.iter().map(|instance| &instance.timings[&entrant]).collect_vec();
         Score::of(entrant, &timings, limit, wins.get(&entrant).copied().unwrap_or(0))
     };
     let scores = (0..entrants).map(score).sorted_by(|a, b| a.par2_s.total_cmp(&b.par2_s)).collect();

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use itertools::Itertools;
 
+use crate::ledger::keys::SearchKey;
 use crate::ledger::tiling::Tiling;
-use crate::ledger::{Cost, Identity, Reason, Row};
+use crate::ledger::{Cost, Reason, Row};
 use crate::question::{Mode, Part, Share, Status};
 
 /// `None` unless the parts make up the whole search. Those after a solution were skipped, and cost nothing.
@@ -29,9 +30,8 @@ fn sum(parts: &[&Row]) -> Option<Row> {
 }
 
 /// Which run a row belongs to, by the switches that were in force: those that did nothing make no other search.
-fn run(row: &Row) -> (Identity, String) {
-    let as_in_force = row.idle_switches().next().map(|_| Row { message: String::new(), ..row.clone() });
-    (as_in_force.as_ref().unwrap_or(row).identity(), row.program_version().into())
+fn run(row: &Row) -> (SearchKey, String) {
+    (SearchKey::as_in_force(row), row.program_version().into())
 }
 
 /// The rows, with a sum in place of the parts of each search that is finished and was not also answered whole.
@@ -42,10 +42,12 @@ pub(super) fn of(rows: &[Row]) -> Vec<Cow<'_, Row>> {
         return rows.iter().map(Cow::Borrowed).collect();
     }
     let mut answered: HashSet<_> = whole.iter().filter(|row| row.is_answer()).map(|row| run(row)).collect();
-    let searches = parts.into_iter().into_group_map_by(|row| (run(row), &row.request.share.split_id));
+    let keyed = parts.iter().map(|&row| ((run(row), &row.request.share.split_id), row)).collect_vec();
+    let order = keyed.iter().map(|(key, _)| key).unique().cloned().collect_vec();
+    let mut searches = keyed.into_iter().into_group_map();
     let (mut runs, mut summed) = (Vec::new(), HashSet::default());
     // In the order of the rows, so that the same ones give the same bytes.
-    for ((run, _), parts) in searches.into_iter().sorted_by_key(|(_, parts)| std::ptr::from_ref(parts[0])) {
+    for ((run, _), parts) in order.iter().filter_map(|key| searches.remove_entry(key)) {
         match sum(&parts).filter(|_| answered.insert(run.clone())) {
             Some(total) => {
                 runs.push(Cow::Owned(total));

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Clock, Comparison, Entrant, Heat, Score, Timing};
+use super::{Clock, Comparison, Entrant, InstanceTimings, Score, Timing};
 use crate::model::encode::Amo;
 use crate::question::Mode;
 use crate::report::table::{Column, Table, cell, seconds};
@@ -65,13 +65,13 @@ impl Comparison {
         self.is_scored().then(|| table.with_notes(self.notes.iter().cloned().chain([LEGEND.into()])))
     }
 
-    fn median_row(&self, heat: &Heat, entrant: usize, timing: &Timing) -> Vec<String> {
+    fn median_row(&self, instance: &InstanceTimings, entrant: usize, timing: &Timing) -> Vec<String> {
         let time = |time: f64| if time.is_finite() { seconds(time) } else { "unsolved".into() };
-        let mut row = vec![cell(heat.n), heat.label.clone()];
+        let mut row = vec![cell(instance.n), instance.label.clone()];
         row.extend(naming_cells(&self.entrants[entrant]));
         row.extend([timing.runs(), timing.solved_by(f64::INFINITY)].map(|count| count.to_string()));
         row.extend([timing.median(), timing.fastest(), timing.slowest()].map(time));
-        row.push(if heat.is_shared { "" } else { "not scored" }.into());
+        row.push(if instance.is_shared { "" } else { "not scored" }.into());
         row
     }
 
@@ -82,12 +82,12 @@ impl Comparison {
         columns.extend(ranking.iter().map(|&entrant| Column::number(&self.entrants[entrant].label())));
         let title = format!("Median {}: {}", self.clock.unit(), self.title);
         let mut table = Table::new(format!("medians-{}", self.name), title, columns, Vec::new());
-        for heat in &self.heats {
-            let median = |entrant| heat.timings.get(entrant).filter(|it| it.is_measured).map(Timing::median);
+        for instance in &self.instances {
+            let median = |entrant| instance.timings.get(entrant).filter(|it| it.is_measured).map(Timing::median);
             let medians = ranking.iter().map(median).collect_vec();
             let best = medians.iter().flatten().copied().reduce(f64::min).filter(|it| it.is_finite()).map(seconds);
             let time = |median: f64| if median.is_finite() { seconds(median) } else { "-".into() };
-            let mut row = vec![cell(heat.n), heat.label.clone()];
+            let mut row = vec![cell(instance.n), instance.label.clone()];
             row.extend(medians.into_iter().map(|median| cell(median.map(time))));
             let winners = (2..row.len()).filter(|&place| ranking.len() > 1 && Some(&row[place]) == best.as_ref());
             table.bold.extend(winners.map(|place| (table.rows.len(), place)));
@@ -104,9 +104,9 @@ impl Comparison {
         columns.extend(["runs", "solved", "median", "min", "max"].map(Column::number));
         columns.push(Column::text("notes"));
         let mut rows = Vec::new();
-        for heat in &self.heats {
-            let measured = heat.timings.iter().filter(|(_, timing)| timing.is_measured);
-            rows.extend(measured.map(|(&entrant, timing)| self.median_row(heat, entrant, timing)));
+        for instance in &self.instances {
+            let measured = instance.timings.iter().filter(|(_, timing)| timing.is_measured);
+            rows.extend(measured.map(|(&entrant, timing)| self.median_row(instance, entrant, timing)));
         }
         let (initial, rest) = self.clock.unit().split_at(1);
         let title = format!("{}{rest} on each instance: {}", initial.to_uppercase(), self.title);

@@ -12,7 +12,7 @@ pub(super) use self::chart::Chart;
 pub(crate) use self::scatter::Versus;
 use self::style::Style;
 pub(super) use self::style::Styles;
-use super::compare::{Comparison, Heat, Timing};
+use super::compare::{Comparison, InstanceTimings, Timing};
 
 /// Drawing units in a pixel.
 const UNIT: i32 = 4;
@@ -101,13 +101,14 @@ fn times(series: &[Series]) -> Option<Vec<f64>> {
 
 fn time_against_n(comparison: &Comparison, styles: &Styles) -> Option<Plot> {
     comparison.family.as_ref()?;
-    let sizes = comparison.heats.iter().filter_map(|heat| heat.n).map(f64::from).collect_vec();
-    let point = |heat: &Heat, entrant| {
-        let timing: &Timing = heat.timings.get(&entrant)?;
-        Some(Point { x: heat.n?.into(), y: timing.median(), spread: Some((timing.fastest(), timing.slowest())) })
+    let sizes = comparison.instances.iter().filter_map(|instance| instance.n).map(f64::from).collect_vec();
+    let point = |instance: &InstanceTimings, entrant| {
+        let timing: &Timing = instance.timings.get(&entrant)?;
+        Some(Point { x: instance.n?.into(), y: timing.median(), spread: Some((timing.fastest(), timing.slowest())) })
     };
-    let mut series =
-        series(comparison, styles, |entrant| comparison.heats.iter().filter_map(|heat| point(heat, entrant)).collect());
+    let mut series = series(comparison, styles, |entrant| {
+        comparison.instances.iter().filter_map(|instance| point(instance, entrant)).collect()
+    });
     let has_one_for_each_n = sizes.iter().dedup().count() == sizes.len();
     series.iter_mut().for_each(|series| series.is_joined = has_one_for_each_n);
     // A limit that no run came near would only squeeze the curves.
@@ -126,12 +127,14 @@ fn time_against_n(comparison: &Comparison, styles: &Styles) -> Option<Plot> {
 fn cactus(comparison: &Comparison, styles: &Styles) -> Option<Plot> {
     comparison.virtual_best.as_ref()?;
     let limit = comparison.limit_s;
-    let curve = |median: &dyn Fn(&Heat) -> Option<f64>| {
+    let curve = |median: &dyn Fn(&InstanceTimings) -> Option<f64>| {
         let sorted = comparison.shared().filter_map(median).sorted_by(f64::total_cmp);
         (1..).zip(sorted).map(|(solved, y)| Point { x: f64::from(solved), y, spread: None }).collect_vec()
     };
-    let mut series = series(comparison, styles, |entrant| curve(&|heat| heat.timings[&entrant].median_within(limit)));
-    let points = curve(&|heat| heat.timings.values().filter_map(|timing| timing.median_within(limit)).reduce(f64::min));
+    let mut series =
+        series(comparison, styles, |entrant| curve(&|instance| instance.timings[&entrant].median_within(limit)));
+    let points =
+        curve(&|instance| instance.timings.values().filter_map(|timing| timing.median_within(limit)).reduce(f64::min));
     series.push(Series { label: "virtual best".into(), style: Style::VIRTUAL_BEST, is_joined: true, points });
     Some(Plot {
         name: format!("cactus-{}", comparison.name),

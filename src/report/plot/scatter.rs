@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Axis, Guide, Plot, Point, Series, Style};
 use crate::base::error::{Error, Result};
-use crate::report::compare::{Comparison, Heat};
+use crate::report::compare::{Comparison, InstanceTimings};
 
 /// How many rivals the best entrant is plotted against, unless the user names the pairs.
 const RIVALS: usize = 3;
@@ -55,7 +55,9 @@ fn plot(comparison: &Comparison, pair: [usize; 2], number: usize) -> Plot {
     let limit = comparison.limit_s;
     // Far enough above the limit to stand apart from a run that only just finished.
     let unsolved = 2.0 * limit;
-    let medians = |heat: &Heat| pair.map(|entrant| heat.timings[&entrant].median_within(limit).unwrap_or(unsolved));
+    let medians = |instance: &InstanceTimings| {
+        pair.map(|entrant| instance.timings[&entrant].median_within(limit).unwrap_or(unsolved))
+    };
     let times = comparison.shared().map(medians).collect_vec();
     let [x, y] =
         pair.map(|entrant| Axis::logarithmic(comparison.entrants[entrant].label(), times.iter().flatten().copied()));

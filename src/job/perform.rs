@@ -1,0 +1,70 @@
+//! The part of a job that is done where the instance is: the search, and the saving of what it finds.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Keeping;
+use super::best_board::{self, BestBoard};
+use crate::base::digest;
+use crate::base::error::Result;
+use crate::base::watch::Watch;
+use crate::format::output::{slug, write_file};
+use crate::format::solution::{Found, Shown};
+use crate::ledger::{Row, SOLUTIONS};
+use crate::question::{Gain, Instance, Mode, Outcome, Request, Solution};
+use crate::search::{self, Event, Observer};
+use crate::verify;
+
+/// Names the file by its content, so that runs and shards can share a folder. Returns its path from there.
+pub(super) fn save(folder: &Path, instance: &Instance, solution: &Solution) -> Result<String> {
+    let mut text = Vec::new();
+    Shown { instance, solution, projected: false }.write_plain(&mut text)?;
+    let stem = instance.puzzle().map_or("file".into(), |puzzle| format!("{}-{}", slug(puzzle.rules.name()), puzzle.n));
+    let name = format!("{SOLUTIONS}/{stem}-{}.txt", &digest::of_bytes(&text)[..16]);
+    write_file(&folder.join(&name), |out| Ok(out.write_all(&text)?))?;
+    Ok(name)
+}
+
+/// The board that `row` saved under `folder`, if it is still there and still a solution.
+pub(crate) fn saved_board(row: &Row, folder: &Path) -> Option<Solution> {
+    let puzzle = row.question().puzzle()?;
+    let cells = best_board::read_cells(&folder.join(&row.solution), puzzle).ok()?;
+    verify::board::check(puzzle, &cells).is_ok().then_some(Solution::Cells(cells))
+}
+
+fn keep(solution: Solution, instance: &Instance, keeping: &Keeping, observer: &mut Observer) -> ControlFlow<()> {
+    let saved = keeping.folder.as_deref().map(|folder| save(folder, instance, &solution));
+    if keeping.is_wanted || matches!(saved, Some(Err(_))) {
+        observer(Event::Found(Found::Solution(solution)))?;
+    }
+    saved.map_or(ControlFlow::Continue(()), |saved| observer(Event::Saved(saved)))
+}
+
+/// The outcome comes without its solution, which has gone to the observer or to a file.
+pub(super) fn search(
+    instance: &Instance,
+    request: &Request,
+    keeping: &Keeping,
+    watch: &Arc<Watch>,
+    observer: &mut Observer,
+) -> Result<Outcome> {
+    instance.notes.iter().for_each(|note| _ = observer(Event::Note(note.clone())));
+    let best_board = keeping.best_board.as_deref().zip(instance.puzzle());
+    let mut best_board = best_board.map(|(path, puzzle)| BestBoard::open(path, puzzle, observer)).transpose()?;
+    let request = Request { start: best_board.as_mut().and_then(BestBoard::take_start), ..request.clone() };
+    let mut outcome = search::run_watched(instance, &request, watch, &mut |event| match event {
+        Event::Found(Found::Solution(cube)) if request.mode != Mode::List => keep(cube, instance, keeping, observer),
+        Event::Gain(Gain::Board(board)) => {
+            if let Some(Err(error)) = best_board.as_mut().map(|file| file.offer(&board, observer)) {
+                observer(Event::Saved(Err(error)))?;
+            }
+            observer(Event::Gain(Gain::Board(board)))
+        }
+        event => observer(event),
+    })?;
+    if let Some(solution) = outcome.solution.take() {
+        let _ = keep(solution, instance, keeping, observer);
+    }
+    Ok(outcome)
+}

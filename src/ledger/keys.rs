@@ -1,0 +1,102 @@
+//! What "the same run" means. Every key is made here, and each says how it differs from the one before, and why.
+//!
+//! Time and memory limits are in none of them: a higher limit is another try at the same run.
+
+use super::Row;
+use crate::question::{InstanceId, Mode, Part, Question, Setting, Switch, Switches};
+
+/// One search, whole or in parts: the question, and how it was asked to be searched.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SearchKey {
+    question: Question,
+    mode: Mode,
+    /// As it was asked for, which may be `auto`.
+    backend: String,
+    solver: Option<String>,
+    certify: bool,
+    switches: Switches,
+    repetition: u32,
+}
+
+impl SearchKey {
+    pub(crate) fn of(row: &Row) -> Self {
+        let method = &row.request.method;
+        Self {
+            question: row.question().clone(),
+            mode: row.request.mode,
+            backend: method.backend.clone(),
+            solver: method.solver.clone(),
+            certify: method.certify,
+            switches: row.asked,
+            repetition: row.repetition,
+        }
+    }
+
+    /// For a search that saves itself. It is no timing, and may well go on with another machine's cores.
+    pub(crate) fn on_any_threads(mut self) -> Self {
+        self.switches[Switch::Threads as usize] = Setting::Number(1);
+        self
+    }
+
+    /// For adding up the times of parts. A switch that did nothing makes no other search.
+    pub(crate) fn as_in_force(row: &Row) -> Self {
+        Self { switches: row.switches_in_force(), ..Self::of(row) }
+    }
+
+    /// The searches that differ only in n and repetition, so that one's timeout foretells the next's.
+    pub(crate) fn across_sizes(mut self) -> Self {
+        self.repetition = 0;
+        match &mut self.question.instance {
+            InstanceId::Puzzle(puzzle) => puzzle.n = 0,
+            InstanceId::File(file) => (file.n, file.sha256) = (None, String::new()),
+        }
+        self
+    }
+}
+
+/// One job of a plan. It has no partition, which a back end names only once it has started.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct JobKey(SearchKey, Option<Part>);
+
+impl JobKey {
+    pub(crate) fn of(row: &Row) -> Self {
+        Self(SearchKey::of(row), row.part())
+    }
+}
+
+/// One run, which a merge keeps once. Another partition or another outside program makes another run of the job.
+///
+/// Another build of klarner does not, or no search would outlast an upgrade. Reports keep builds apart on their own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RunKey {
+    job: JobKey,
+    split_id: String,
+    program: String,
+}
+
+impl RunKey {
+    pub(crate) fn of(row: &Row) -> Self {
+        Self {
+            job: JobKey::of(row),
+            split_id: row.request.share.split_id.clone(),
+            program: row.program_version().into(),
+        }
+    }
+}
+
+/// One row, for telling whether a file has it. Every try at a run has its own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct RowKey(RunKey, super::Reason, String);
+
+impl RowKey {
+    pub(super) fn of(row: &Row) -> Self {
+        Self(RunKey::of(row), row.reason, row.provenance.started.clone())
+    }
+}
+
+/// Whether the outside solver with the `recorded` digests is the one that `job` would run.
+///
+/// The digests are of the files of its command, in order. Rows before format 5 have only those of the first two words.
+pub(crate) fn is_same_program(recorded: &str, job: &Row) -> bool {
+    job.program_version().starts_with(recorded)
+}
