@@ -160,6 +160,46 @@ fn auto_lets_cadical_refute_what_cover_cannot_and_runs_repeat() {
 }
 
 #[test]
+#[cfg(feature = "cadical")]
+fn cadical_is_refused_and_passed_over_in_a_process_that_has_one_of_its_variables() {
+    let formula = Instance::from_text("p cnf 2 2\n1 2 0\n-1 0\n").unwrap();
+    let by_auto = klarner::solve(&formula, &Settings::default()).unwrap();
+    if std::env::var_os("CADICAL_RESTART").is_some() {
+        let refusal = klarner::solve(&formula, &Settings::on("cadical")).unwrap_err();
+        assert!(refusal.kind() == ErrorKind::Unsupported && refusal.to_string().contains("CADICAL_RESTART"));
+        return assert_eq!(by_auto.backend_used(), "varisat");
+    }
+    assert_eq!(by_auto.backend_used(), "cadical");
+    // No test can safely set a variable of its own process, so this one runs itself again.
+    let mut again = assert_cmd::Command::new(std::env::current_exe().unwrap());
+    again.arg("cadical_is_refused_and_passed_over").env("CADICAL_RESTART", "0");
+    again.assert().success().stdout(contains("1 passed"));
+}
+
+#[test]
+fn an_outside_solver_may_end_as_clasp_does_and_minisat_may_stand_behind_another_program() {
+    let folder = Folder::new();
+    for (script, code) in [
+        ("echo s SATISFIABLE; echo v 1 0; exit 30", 10),
+        ("echo s SATISFIABLE; echo v 1 0; exit 11", 10),
+        ("echo s SATISFIABLE; echo v -1 0; exit 30", 1),
+        ("echo s UNSATISFIABLE; exit 30", 1),
+        ("echo s UNSATISFIABLE; exit 1", 1),
+        ("exit 1", 1),
+    ] {
+        folder.run(&format!("solve queens 1 {}", folder.solver(script))).code(code);
+    }
+    let found = folder.json(&format!("solve queens 1 {}", folder.solver("echo s UNKNOWN; exit 1")), 0);
+    assert_eq!([&found["status"], &found["reason"]], ["unknown", "done"]);
+
+    folder.solver("#!/bin/sh\necho SATISFIABLE; printf 'SAT\\n1 0\\n' > \"$2\"; exit 10");
+    std::fs::rename(folder.path("solver.sh"), folder.path("glucose")).unwrap();
+    folder.run("solve queens 1 --solver 'mine=env A=1 nice -n 1 ./glucose'").code(10);
+    folder.solver("[ $# = 3 ] && echo s SATISFIABLE && echo v 1 0");
+    folder.run("solve queens 1 --solver 'mine=sh solver.sh --preset presets/minisat'").code(10);
+}
+
+#[test]
 fn auto_goes_past_layers_only_to_find_one_cube_of_a_larger_order() {
     let folder = Folder::new();
     assert_eq!(folder.json("solve latin3d 26 --timeout 2", 0)["backend_used"], "cover");

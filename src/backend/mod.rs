@@ -4,7 +4,6 @@ mod bitboard;
 pub(crate) mod borders;
 mod construct;
 mod cover;
-mod crew;
 mod dlx;
 #[cfg(test)]
 mod example;
@@ -12,10 +11,13 @@ mod general;
 mod layers;
 pub(crate) mod local;
 mod memo;
+mod minima;
 mod multi;
+mod optimum;
 mod packing;
 mod registry;
 mod sat;
+mod scheduler;
 mod simd;
 mod turns;
 mod walk;
@@ -25,10 +27,11 @@ use std::ops::ControlFlow;
 pub(crate) use cover::plain_cover;
 pub(crate) use general::effect_on_model;
 use num_bigint::BigUint;
-pub(crate) use packing::{Effort, maximize};
+pub(crate) use optimum::{Scoreboard, pigeonhole_bound};
 pub use registry::names;
 pub(crate) use registry::{
-    NO_SEARCH, check_name, choose, effect, is_complete, reads_cnf, split_id, subproblems, vectors_used, version,
+    NO_SEARCH, check_name, choose, effect, is_complete, reads_cnf, shortcuts, split_id, subproblems, vectors_used,
+    version,
 };
 pub(crate) use sat::{solver_variables, solver_words};
 pub(crate) use simd::vectors;
@@ -135,6 +138,11 @@ pub(crate) trait Backend: Send + Sync {
 
     fn solve(&self, task: &Task, stats: &mut Stats) -> Result<Verdict> {
         first_listed(|visit| self.list(task, stats, visit))
+    }
+
+    /// Raises the best board and lowers the bound, from where `scores` has them. It needs [`Feature::Maxima`].
+    fn maximize(&self, task: &Task, scores: &mut dyn Scoreboard) -> Result<()> {
+        optimum::ask_for_one_more(task.request, scores)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::{Backend, Task, bitboard, borders, construct, cover, dlx, layers, local, memo, multi, packing, sat, turns};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::memory;
-use crate::question::{Effect, Feature, Method, Request, Switch, Vectors};
+use crate::question::{Effect, Feature, Method, Mode, Request, Switch, Vectors};
 
 /// The `backend_used` of an instance whose given queens already clash.
 pub(crate) const NO_SEARCH: &str = "verifier";
@@ -27,8 +27,8 @@ static BUILT_IN: LazyLock<Vec<Arc<dyn Backend>>> = LazyLock::new(|| {
         Arc::new(packing::Packing),
         Arc::new(multi::Multi),
         #[cfg(feature = "cadical")]
-        Arc::new(sat::CADICAL),
-        Arc::new(sat::VARISAT),
+        Arc::new(sat::cadical()),
+        Arc::new(sat::varisat()),
         Arc::new(dlx::Dlx),
     ]
 });
@@ -56,9 +56,19 @@ fn named(name: &str) -> Option<&'static Arc<dyn Backend>> {
     BUILT_IN.iter().find(|backend| backend.name() == name)
 }
 
+/// What a back end must have declared. A search for the most queens tries any number, and need not list solutions.
+fn needs(request: &Request) -> Vec<Feature> {
+    let mut needs = request.needs();
+    if request.mode == Mode::Maximize {
+        needs.retain(|&feature| feature != Feature::AllSolutions);
+        needs.extend([Feature::AnyNumber, Feature::Maxima]);
+    }
+    needs
+}
+
 /// Whether `backend` can take the request, memory aside.
 fn can_run(backend: &dyn Backend, request: &Request) -> Result<()> {
-    match request.needs().into_iter().find(|feature| !backend.features().contains(feature)) {
+    match needs(request).into_iter().find(|feature| !backend.features().contains(feature)) {
         Some(lacking) => Err(lacking.refusal()),
         None => backend.supports(request),
     }
@@ -69,7 +79,8 @@ fn preferred(request: &Request) -> Vec<Arc<dyn Backend>> {
     let mut chain = Vec::new();
     for backend in BUILT_IN.iter() {
         let refused = can_run(&**backend, request).is_err_and(|error| error.kind() == ErrorKind::Unsupported);
-        if !refused {
+        // An incomplete search for the most queens would never give way to the next.
+        if !refused && (backend.is_complete() || request.mode != Mode::Maximize) {
             chain.push(Arc::clone(backend));
             if backend.is_complete() {
                 break;
@@ -121,6 +132,15 @@ pub(crate) fn choose(request: &Request) -> Result<impl Iterator<Item = Result<Ar
     Ok(chain(request)?.into_iter().map(|backend| admit(backend, request)))
 }
 
+/// For a request to solve on `auto`, the back ends that answer at once or not at all, and have no maximizing of their
+/// own. They give no proofs, so a request that wants one has none.
+pub(crate) fn shortcuts(request: &Request) -> impl Iterator<Item = Result<Arc<dyn Backend>>> {
+    let is_free = request.method.backend == Method::AUTO && !request.method.wants_proof();
+    let mut quick = if is_free { preferred(request) } else { Vec::new() };
+    quick.retain(|backend| !backend.is_complete() && !backend.features().contains(&Feature::Maxima));
+    quick.into_iter().map(|backend| admit(backend, request))
+}
+
 /// The partition that the request's part belongs to; `None` for a whole instance.
 pub(crate) fn split_id(request: &Request) -> Result<Option<String>> {
     Ok(request.share.part.and(chain(request)?.pop()).and_then(|backend| backend.split_id(request)))
@@ -167,7 +187,6 @@ mod tests {
     use itertools::iproduct;
 
     use super::*;
-    use crate::question::Mode;
     use crate::{Instance, Problem};
 
     fn takers(request: &Request) -> Vec<String> {

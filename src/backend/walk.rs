@@ -7,7 +7,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::crew::{Crew, Outlet, Tally};
+use super::scheduler::{Outlet, Scheduler, Tally};
 use crate::base::watch;
 use crate::question::Part;
 
@@ -67,6 +67,7 @@ impl<T: Tree> Walk<T> {
 
     /// Moves on to the subproblem with this number, if there is one, and gives its share of the whole tree.
     pub fn seek(&mut self, number: u64) -> Option<f64> {
+        debug_assert!(number >= self.reached, "a walk only goes forwards");
         loop {
             watch::checkpoint();
             let is_at_start = self.reached == 0 && self.spreads.is_empty();
@@ -167,7 +168,7 @@ pub(super) fn subproblems(root: impl Tree) -> u64 {
 /// Counts the solutions of the part, and the nodes at and below its subproblems.
 pub(super) fn count(root: impl Tree, part: Option<Part>) -> Tally {
     let dealer = Dealer::new(part);
-    Crew::new(&|| Walk::new(root.clone())).sum(dealer.numbers(), |walk, number| {
+    Scheduler::new(&|| Walk::new(root.clone())).sum(dealer.numbers(), |walk, number| {
         let (share, mut tally) = (dealer.seek(walk, number), Tally::default());
         while let Some(solutions) = walk.next_node(true) {
             tally += Tally { solutions: solutions.into(), nodes: 1 };
@@ -201,6 +202,6 @@ pub(super) fn list<T: Tree>(
         total += nodes;
         options.map_or(ControlFlow::Continue(()), &mut visit)
     };
-    let _ = Crew::new(&|| Walk::new(root.clone())).in_order(dealer.numbers(), BACKLOG, list_one, read);
+    let _ = Scheduler::new(&|| Walk::new(root.clone())).in_order(dealer.numbers(), BACKLOG, list_one, read);
     total
 }

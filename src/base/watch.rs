@@ -26,6 +26,7 @@ pub(crate) struct Watch {
     done: AtomicU64,
     inherited: AtomicU64,
     outruns_parts: AtomicBool,
+    is_short_of_cache: AtomicBool,
 }
 
 struct Stopped;
@@ -71,6 +72,11 @@ impl Watch {
     /// Whether the search has said that its parts would take far longer than it does.
     pub(crate) fn outruns_parts(&self) -> bool {
         self.outruns_parts.load(Relaxed)
+    }
+
+    /// Whether the search has had to drop what it would have remembered with more memory.
+    pub(crate) fn is_short_of_cache(&self) -> bool {
+        self.is_short_of_cache.load(Relaxed)
     }
 
     /// From 0 to 1; `None` until the search has reported some.
@@ -129,6 +135,11 @@ pub(crate) fn advance(share: f64) {
 /// Says that this search gains from being whole, as by a cache or by restarts, so that it is not given up for parts.
 pub(crate) fn outrun_parts() {
     CURRENT.with(|current| current.get().map(|watch| watch.outruns_parts.store(true, Relaxed)));
+}
+
+/// Says that this search has filled its cache, and would gain from more memory.
+pub(crate) fn run_short_of_cache() {
+    CURRENT.with(|current| current.get().map(|watch| watch.is_short_of_cache.store(true, Relaxed)));
 }
 
 /// The numbers below `total`, which book their share as they pass.

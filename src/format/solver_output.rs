@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::question::Status;
 
 #[derive(Default)]
-pub(crate) struct Answer {
+pub(crate) struct SolverOutput {
     /// `None` if the solver did not say.
     pub status: Option<Status>,
     /// In increasing order. Variables that the solver left out count as false.
@@ -29,7 +29,7 @@ fn status(words: &[&str]) -> Option<Status> {
     }
 }
 
-impl Answer {
+impl SolverOutput {
     fn add_literals(&mut self, words: &[&str]) -> Result<()> {
         for word in words {
             match word.parse::<i32>().map_err(|_| Error::failed(format!("{} is not a literal", quote(word))))? {
@@ -41,8 +41,8 @@ impl Answer {
     }
 }
 
-pub(crate) fn read(output: impl BufRead) -> Result<Answer> {
-    let (mut answer, mut is_in_bare_model) = (Answer::default(), false);
+pub(crate) fn read(output: impl BufRead) -> Result<SolverOutput> {
+    let (mut answer, mut is_in_bare_model) = (SolverOutput::default(), false);
     for line in output.split(b'\n') {
         let line = line?;
         let line = String::from_utf8_lossy(&line);

@@ -19,6 +19,8 @@ pub(crate) enum Feature {
     Invariants,
     /// A puzzle whose lines do not fix the number of queens. Its model has a multiplicity.
     AnyNumber,
+    /// It searches for the most queens.
+    Maxima,
     DlxFiles,
     Colours,
     /// Its model has items that are used between u and v times.
@@ -39,6 +41,7 @@ impl Feature {
             Self::Variants => "it knows no variants",
             Self::Invariants => "it cannot impose a symmetry",
             Self::AnyNumber => "it needs a queen on every line that a rook would take",
+            Self::Maxima => "it does not search for the most queens",
             Self::DlxFiles => "it knows only built-in problems",
             Self::Colours => "it has no colours",
             Self::Multiplicities => "it has no multiplicities",

@@ -5,25 +5,31 @@ use std::time::Instant;
 
 use super::check::obstacle;
 use super::run::{Event, Observer, run, tell_idle_switches};
-use crate::backend::{self, Effort};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::backend::{self, NO_SEARCH, Scoreboard, Task, Verdict};
+use crate::base::error::{Error, Result};
 use crate::problem::Puzzle;
-use crate::question::{Evidence, Gain, Instance, Method, Mode, Outcome, Request, Solution, Standing, Status};
+use crate::question::{Evidence, Gain, Instance, Mode, Outcome, Request, Solution, Standing, Stats, Status};
 use crate::verify::board;
 
-/// These fill a whole board at once where they can, however large it is.
-const FILLERS: [&str; 2] = ["construct", "local"];
-
-struct Search<'a, 'b> {
+struct Maximizer<'a, 'b> {
     puzzle: &'a Puzzle,
     request: &'a Request,
     standing: Standing,
+    /// That of the last back end to work, with the certificate of its last refutation.
+    outcome: Outcome,
     observer: &'a mut Observer<'b>,
 }
 
-impl Search<'_, '_> {
-    /// Passes on a real gain. A board that fails the verifier, or that refutes a bound, is an error.
-    fn gain(&mut self, mut gain: Gain) -> Result<()> {
+impl Scoreboard for Maximizer<'_, '_> {
+    fn standing(&self) -> &Standing {
+        &self.standing
+    }
+
+    fn is_settled(&self) -> bool {
+        self.standing.is_optimal() && (!self.request.method.certify || self.standing.evidence == Some(Evidence::Lrat))
+    }
+
+    fn offer(&mut self, mut gain: Gain) -> Result<()> {
         if let Gain::Board(Solution::Cells(cells)) = &mut gain {
             cells.sort_unstable();
             board::check_placement(self.puzzle, cells)
@@ -32,100 +38,144 @@ impl Search<'_, '_> {
         if !self.standing.take(&gain) {
             return Ok(());
         }
-        match (self.standing.best(), self.standing.bound) {
-            (Some(best), Some(bound)) if best > bound => {
-                Err(Error::failed(format!("the search gave a bound of {bound}, and a board of {best}")))
-            }
-            _ => Ok(_ = (self.observer)(Event::Gain(gain))),
+        if let Some((best, bound)) = self.standing.best().zip(self.standing.bound)
+            && best > bound
+        {
+            return Err(Error::failed(format!("the search gave a bound of {bound}, and a board of {best}")));
         }
+        let _ = (self.observer)(Event::Gain(gain));
+        Ok(())
     }
 
-    fn to_solve(&self, queens: Option<u32>, method: Method) -> (Instance, Request) {
-        let instance = Instance::from(Puzzle { queens, ..self.puzzle.clone() });
-        let request = Request { mode: Mode::Solve, method, ..self.request.clone() }.about(&instance);
-        (instance, request)
-    }
-
-    fn starts(&mut self, backend: &str) {
-        let _ = (self.observer)(Event::Trying { backend: backend.into(), split_id: None });
-    }
-
-    /// The back end that has found a queen for each line, if one has.
-    fn fill(&mut self) -> Result<Option<&'static str>> {
-        for name in FILLERS {
-            let method = Method { backend: name.into(), seed: self.request.method.seed, ..Method::default() };
-            let (instance, request) = self.to_solve(None, method);
-            match run(&instance, &request, &mut |_| ControlFlow::Continue(())) {
-                Ok(Outcome { solution: Some(board), .. }) => return self.gain(Gain::Board(board)).map(|()| Some(name)),
-                Err(error) if error.kind() != ErrorKind::Unsupported => return Err(error),
-                _ => {}
-            }
-        }
-        Ok(None)
-    }
-
-    fn search_graph(&mut self, effort: Effort) -> Result<u32> {
-        let (request, bound) = (self.request, self.standing.bound.unwrap_or(u32::MAX));
-        backend::maximize(request, effort, bound, &mut |gain| self.gain(gain))
-            .map_err(|error| error.within(format!("cannot maximize {}", request.subject())))
-    }
-
-    /// Asks the request's own back end for one queen more, until it says no. Dropping an orbit from a board leaves a
-    /// board, so with orbits of up to `largest_orbit` cells, that many numbers in a row must fail.
-    fn ask_for_more(&mut self, largest_orbit: u32) -> Result<Outcome> {
-        let mut refuted = 0;
-        loop {
-            let best = self.standing.best().unwrap_or(0);
-            let (instance, request) = self.to_solve(Some(best + refuted + 1), self.request.method.clone());
-            let mut outcome = run(&instance, &request, self.observer)?;
-            refuted = if outcome.status == Status::Unsat { refuted + 1 } else { 0 };
-            match outcome.solution.take() {
-                Some(board) => self.gain(Gain::Board(board))?,
-                None if refuted == largest_orbit => {
-                    return self.gain(Gain::Bound(best, crate::question::Evidence::Exhaustive)).map(|()| outcome);
-                }
-                None if refuted == 0 => return Ok(outcome),
-                None => {}
-            }
-        }
+    fn solve(&mut self, queens: u32) -> Result<Outcome> {
+        let (instance, request) = self.to_solve(queens);
+        let outcome = run(&instance, &request, &mut |_| ControlFlow::Continue(()))?;
+        self.outcome = Outcome { status: Status::Unknown, solution: None, ..outcome.clone() };
+        Ok(outcome)
     }
 }
 
-/// The outcome has no status, since it is not about a full board. What was found goes to the `observer` as it comes.
+impl Maximizer<'_, '_> {
+    fn to_solve(&self, queens: u32) -> (Instance, Request) {
+        let instance = Instance::from(Puzzle { queens: Some(queens), ..self.puzzle.clone() });
+        let request = Request { mode: Mode::Solve, start: None, ..self.request.clone() }.about(&instance);
+        (instance, request)
+    }
+
+    /// Gives the back ends that need no graph a try at a board that meets the `bound`.
+    fn try_shortcuts(&mut self, bound: u32) -> Result<()> {
+        let (instance, request) = &self.to_solve(bound);
+        for backend in backend::shortcuts(request) {
+            let backend = backend?;
+            if let Verdict::Sat(board) = backend.solve(&Task { request, instance }, &mut Stats::default())? {
+                self.start_on(backend.name());
+                return self.offer(Gain::Board(board));
+            }
+        }
+        Ok(())
+    }
+
+    fn start_on(&mut self, backend: &str) {
+        self.outcome = Outcome::unknown(backend);
+        let _ = (self.observer)(Event::Trying { backend: backend.into(), split_id: None });
+        tell_idle_switches(backend, self.request, self.observer);
+    }
+}
+
+/// The outcome has the evidence of the bound. It has no status, since it is not about a full board. What was found
+/// goes to the `observer` as it comes.
 pub(super) fn maximize(instance: &Instance, request: &Request, observer: &mut Observer) -> Result<Outcome> {
-    let (start, method) = (Instant::now(), &request.method);
+    let started = Instant::now();
     let puzzle = instance.puzzle().ok_or_else(|| Error::usage("only a problem can be maximized, and not a file"))?;
     if let Some(obstacle) = obstacle(instance) {
         return Err(Error::input(format!("there is no placement, since {obstacle}")));
     }
-    let mut search = Search { puzzle, request, standing: Standing::default(), observer };
-    let (name, effort) = match method.backend.as_str() {
-        Method::AUTO | "packing" if !method.certify && method.solver.is_none() => ("packing", Effort::Prove),
-        "tabu" if !method.certify && method.solver.is_none() => ("tabu", Effort::Climb),
-        other => (other, Effort::Brief),
-    };
-    if effort == Effort::Brief {
-        backend::choose(&search.to_solve(Some(0), method.clone()).1)?.try_for_each(|backend| backend.map(drop))?;
+    let (mut backends, bound) = (backend::choose(request)?, backend::pigeonhole_bound(puzzle));
+    let mut maximizer =
+        Maximizer { puzzle, request, standing: Standing::default(), outcome: Outcome::unknown(NO_SEARCH), observer };
+    maximizer.offer(Gain::Bound(bound, Evidence::Pigeonhole))?;
+    if let Some(start) = &request.start {
+        maximizer.offer(Gain::Board(start.clone()))?;
     }
-    let cells = puzzle.rules.definition().cell_count(puzzle.n) as u32;
-    search.gain(Gain::Bound(if puzzle.fills_lines() { puzzle.pieces() } else { cells }, Evidence::Pigeonhole))?;
+    if !maximizer.is_settled() {
+        maximizer.try_shortcuts(bound)?;
+    }
+    while !maximizer.is_settled()
+        && let Some(backend) = backends.next().transpose()?
+    {
+        maximizer.start_on(backend.name());
+        backend.maximize(&Task { request, instance }, &mut maximizer)?;
+    }
+    let Maximizer { standing, outcome, .. } = maximizer;
+    let certificate = outcome.certificate.filter(|_| standing.evidence == Some(Evidence::Lrat));
+    Ok(Outcome { evidence: standing.evidence, certificate, solve_s: started.elapsed().as_secs_f64(), ..outcome })
+}
 
-    let may_fill = method.backend == Method::AUTO && effort == Effort::Prove && puzzle.fills_lines();
-    let mut outcome = if let Some(filler) = if may_fill { search.fill()? } else { None } {
-        tell_idle_switches(filler, request, search.observer);
-        Outcome::unknown(filler)
-    } else if effort == Effort::Brief {
-        let largest_orbit = search.search_graph(effort)?;
-        Outcome { status: Status::Unknown, ..search.ask_for_more(largest_orbit)? }
-    } else {
-        search.starts(name);
-        tell_idle_switches(name, request, search.observer);
-        search.search_graph(effort)?;
-        Outcome::unknown(name)
-    };
-    if search.standing.is_optimal() {
-        outcome.evidence.get_or_insert(Evidence::Exhaustive);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::{Cell, Problem};
+    use crate::question::Method;
+
+    /// The size of each board that is reported, the last bound, and the outcome's evidence and back end.
+    fn heard(puzzle: Puzzle, method: Method, start: Option<Solution>) -> (Vec<usize>, u32, Evidence, String) {
+        let (mut boards, mut bound) = (Vec::new(), None);
+        let request = Request { mode: Mode::Maximize, method, start, ..Request::default() };
+        let mut observer = |event| {
+            match event {
+                Event::Gain(Gain::Board(board)) => boards.push(board.cells().unwrap().len()),
+                Event::Gain(Gain::Bound(queens, evidence)) => bound = Some((queens, evidence)),
+                _ => {}
+            }
+            ControlFlow::Continue(())
+        };
+        let outcome = run(&puzzle.into(), &request, &mut observer).unwrap();
+        let (bound, evidence) = bound.unwrap();
+        assert_eq!(outcome.evidence, Some(evidence));
+        (boards, bound, evidence, outcome.backend_used)
     }
-    outcome.solve_s = start.elapsed().as_secs_f64();
-    Ok(outcome)
+
+    fn puzzle(problem: Problem, n: u32) -> Puzzle {
+        Puzzle::new(problem.into(), n).unwrap()
+    }
+
+    fn on(backend: &str) -> Method {
+        Method { backend: backend.into(), ..Method::default() }
+    }
+
+    #[test]
+    fn a_bound_names_what_it_rests_on() {
+        let certified = Method { certify: true, ..on("varisat") };
+        let outside = Method { solver: Some("sh -c 'echo s UNSATISFIABLE'".into()), ..on("outside") };
+        let one_row: Vec<Cell> = (1..=300).map(|column| Cell::flat(7, column)).collect();
+        let blocking = |n, cells: &[Cell]| puzzle(Problem::Queens, n).with_cells(&[], cells).unwrap();
+        for (puzzle, method, most, evidence, backend) in [
+            (blocking(9, &[Cell::flat(2, 5)]), on("auto"), 9, Evidence::Pigeonhole, "local"),
+            (blocking(300, &one_row), on("auto"), 299, Evidence::Pigeonhole, "local"),
+            (puzzle(Problem::Queens, 20), on("multi"), 20, Evidence::Pigeonhole, "multi"),
+            (puzzle(Problem::Queens, 5), certified.clone(), 5, Evidence::Lrat, "varisat"),
+            (puzzle(Problem::Toroidal, 6), on("auto"), 4, Evidence::Exhaustive, "packing"),
+            (puzzle(Problem::Toroidal, 6), on("multi"), 4, Evidence::Exhaustive, "multi"),
+            (puzzle(Problem::Toroidal, 6), certified, 4, Evidence::Lrat, "varisat"),
+            (puzzle(Problem::Toroidal, 6), outside, 4, Evidence::Claimed, "outside"),
+        ] {
+            let (boards, bound, ground, used) = heard(puzzle, method, None);
+            assert_eq!((boards.last(), bound, ground, &*used), (Some(&most), most as u32, evidence, backend));
+        }
+    }
+
+    #[test]
+    fn a_start_is_the_first_board_and_no_lesser_one_follows() {
+        let cube = puzzle(Problem::Latin3d, 5);
+        let found = crate::solve(&Puzzle { queens: Some(13), ..cube.clone() }.into(), &Default::default()).unwrap();
+        for queens in [2, 12, 13] {
+            let start = Solution::Cells(found.solution().unwrap().cells().unwrap()[..queens].to_vec());
+            let (boards, bound, ..) = heard(cube.clone(), on("auto"), Some(start));
+            assert!(boards[0] == queens && boards.is_sorted_by(|a, b| a < b), "{boards:?}");
+            assert_eq!((boards.last(), bound), (Some(&13), 13));
+        }
+        let full = Solution::Cells((1..).zip([2, 4, 1, 3]).map(|(row, column)| Cell::flat(row, column)).collect());
+        let heard = heard(puzzle(Problem::Queens, 4), on("auto"), Some(full));
+        assert_eq!(heard, (vec![4], 4, Evidence::Pigeonhole, NO_SEARCH.into()));
+    }
 }

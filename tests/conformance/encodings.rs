@@ -21,24 +21,37 @@ fn every_slice_of_a_cube_is_a_queens_board() {
     }
 }
 
-/// Those of `cubes` that satisfy the exported CNF.
+/// Those of `cubes` that satisfy the exported CNF. Each is one bit of a variable's value, and an auxiliary variable
+/// is true only where a clause forces it.
 fn cubes_allowed(problem: Problem, settings: &Settings, cubes: &[Vec<Cell>]) -> Vec<Vec<Cell>> {
     let mut file = Vec::new();
     klarner::write_dimacs(&Instance::new(problem, 11).unwrap(), settings, &mut file).unwrap();
     let cell_line = |line: &str| {
-        let (variable, i, j, k) =
+        let (_, i, j, k) =
             line.strip_prefix("c cell ")?.split(' ').map(|word| word.parse().unwrap()).collect_tuple()?;
-        Some((varisat::Var::from_dimacs(variable as isize), Cell::solid(i, j, k)))
+        Some(Cell::solid(i, j, k))
     };
     let cells = str::from_utf8(&file).unwrap().lines().filter_map(cell_line).collect_vec();
-    let mut solver = varisat::Solver::new();
-    solver.add_dimacs_cnf(&file[..]).unwrap();
-    let mut allows = |cube: &&Vec<Cell>| {
-        solver
-            .assume(&cells.iter().map(|(variable, cell)| variable.lit(cube.binary_search(cell).is_ok())).collect_vec());
-        solver.solve().unwrap()
+    let cnf = varisat::dimacs::DimacsParser::parse(&file[..]).unwrap();
+    let failing = |clause: &[varisat::Lit], values: &[u128]| {
+        clause.iter().fold(u128::MAX, |all, lit| {
+            all & if lit.is_positive() { !values[lit.index()] } else { values[lit.index()] }
+        })
     };
-    cubes.iter().filter(&mut allows).cloned().collect()
+    let mut allowed = Vec::new();
+    for batch in cubes.chunks(128) {
+        let holders =
+            |cell: &Cell| batch.iter().positions(|cube| cube.binary_search(cell).is_ok()).map(|bit| 1 << bit).sum();
+        let mut values: Vec<u128> = cells.iter().map(holders).pad_using(cnf.var_count(), |_| 0).collect();
+        for clause in cnf.iter() {
+            if let Some(auxiliary) = clause.iter().find(|lit| lit.is_positive() && lit.index() >= cells.len()) {
+                values[auxiliary.index()] |= failing(clause, &values);
+            }
+        }
+        let refused = cnf.iter().fold(0, |any, clause| any | failing(clause, &values));
+        allowed.extend((0..batch.len()).filter(|bit| refused >> bit & 1 == 0).map(|bit| batch[bit].clone()));
+    }
+    allowed
 }
 
 #[test]

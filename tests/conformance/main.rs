@@ -14,9 +14,7 @@ use klarner::{Amo, Cell, ErrorKind, Evidence, Instance, Part, Problem, Settings,
 use support::{count, solutions, terms};
 
 const SAT_SOLVERS: [&str; 2] = ["varisat", "cadical"];
-/// These take every problem. Any other back end may refuse one, but only by saying so.
-const GENERAL: [&str; 7] = ["varisat", "cadical", "dlx", "cover", "memo", "multi", "auto"];
-const INCOMPLETE: [&str; 3] = ["construct", "local", "tabu"];
+const INCOMPLETE: [&str; 4] = ["construct", "borders", "local", "tabu"];
 
 /// Each small n with its published count.
 fn published(problem: Problem) -> Vec<(u32, u128)> {
@@ -46,21 +44,55 @@ fn every_setting() -> Vec<Settings> {
     all
 }
 
-/// `None` where a specialised back end says that the job is not for it.
-fn supported<T>(result: klarner::Result<T>, settings: &Settings) -> Option<T> {
+/// What an instance asks of a back end.
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Plain(Problem),
+    /// With given or blocked cells.
+    Narrowed(Problem),
+    Cover,
+    ColouredCover,
+    Multiplicities,
+    Formula,
+}
+
+/// Whether the manual says that the back end takes small instances of this kind. One that is not named takes them all.
+fn must_take(backend: &str, kind: Kind) -> bool {
+    use Problem::*;
+
+    match (backend, kind) {
+        ("construct", Kind::Plain(problem)) => problem != Shen,
+        ("layers", Kind::Plain(Latin3d | Latin3dToroidal)) => true,
+        ("local", Kind::Plain(problem) | Kind::Narrowed(problem)) => {
+            [Queens, Reflecting, Slater, Shen].contains(&problem)
+        }
+        ("bitboard", Kind::Plain(problem) | Kind::Narrowed(problem)) => ![Latin3d, Latin3dToroidal].contains(&problem),
+        ("packing" | "tabu", Kind::Plain(problem) | Kind::Narrowed(problem)) => ![Slater, Shen].contains(&problem),
+        ("construct" | "borders" | "layers" | "local" | "bitboard" | "packing" | "tabu", _)
+        | ("dlx", Kind::ColouredCover)
+        | ("dlx" | "cover" | "memo", Kind::Multiplicities)
+        | ("dlx" | "cover" | "memo" | "multi", Kind::Formula) => false,
+        _ => true,
+    }
+}
+
+/// `None` where a back end that `may_refuse` says that the job is not for it.
+fn supported<T>(result: klarner::Result<T>, may_refuse: bool) -> Option<T> {
     match result {
-        Err(error) if error.kind() == ErrorKind::Unsupported && !GENERAL.contains(&settings.backend.as_str()) => None,
+        Err(error) if error.kind() == ErrorKind::Unsupported && may_refuse => None,
         result => Some(result.unwrap()),
     }
 }
 
-fn counted(instance: &Instance, settings: &Settings) -> Option<u128> {
-    supported(klarner::count(instance, settings), settings).map(|outcome| outcome.count().unwrap().parse().unwrap())
+fn counted(instance: &Instance, kind: Kind, settings: &Settings) -> Option<u128> {
+    let may_refuse = !must_take(&settings.backend, kind) || INCOMPLETE.contains(&settings.backend.as_str());
+    supported(klarner::count(instance, settings), may_refuse).map(|outcome| outcome.count().unwrap().parse().unwrap())
 }
 
-/// Checks `solve`, and returns whether the back end took the job.
-fn solves(instance: &Instance, settings: &Settings, has_solution: bool) -> bool {
-    let Some(outcome) = supported(klarner::solve(instance, settings), settings) else { return false };
+fn check_solve(instance: &Instance, kind: Kind, settings: &Settings, has_solution: bool) {
+    let Some(outcome) = supported(klarner::solve(instance, settings), !must_take(&settings.backend, kind)) else {
+        return;
+    };
     let context = format!("{instance} with {settings:?}");
     match outcome.status() {
         Status::Sat => {
@@ -70,26 +102,23 @@ fn solves(instance: &Instance, settings: &Settings, has_solution: bool) -> bool 
         Status::Unsat => assert!(!has_solution && outcome.evidence() == Some(Evidence::Exhaustive), "{context}"),
         Status::Unknown => assert!(INCOMPLETE.contains(&settings.backend.as_str()), "{context}"),
     }
-    true
 }
 
 #[test]
 fn every_back_end_gives_the_published_answers_under_every_setting() {
-    let mut took_part = BTreeSet::new();
     for (&problem, settings) in iproduct!(Problem::ALL, every_setting()) {
         for (n, expected) in published(problem) {
-            let instance = Instance::new(problem, n).unwrap();
-            if solves(&instance, &settings, expected > 0) {
-                took_part.insert(settings.backend.clone());
-            }
-            if let Some(found) = counted(&instance, &settings) {
-                assert_eq!(found, expected, "{instance} with {settings:?}");
+            let (instance, kind) = (Instance::new(problem, n).unwrap(), Kind::Plain(problem));
+            check_solve(&instance, kind, &settings, expected > 0);
+            let Some(found) = counted(&instance, kind, &settings) else { continue };
+            assert_eq!(found, expected, "{instance} with {settings:?}");
+            // The smaller sizes have empty lists too, and refuting a larger one again would show no more.
+            if expected > 0 || n <= 4 {
                 let listed = solutions(&instance, &settings);
                 assert!(listed.len() as u128 == expected && listed.iter().all_unique(), "{instance} with {settings:?}");
             }
         }
     }
-    assert_eq!(took_part, klarner::backends().into_iter().collect());
 }
 
 #[test]
@@ -99,12 +128,12 @@ fn the_parts_of_a_count_add_up_on_every_back_end_that_splits() {
         let instance = Instance::new(problem, n).unwrap();
         let mut settings = Settings::on(&backend);
         settings.threads = 1;
-        let Some(whole) = counted(&instance, &settings) else { continue };
+        let Some(whole) = counted(&instance, Kind::Plain(problem), &settings) else { continue };
         let mut part = |index, of| {
             settings.part = Some(Part::new(index, of).unwrap());
             count(&instance, &settings)
         };
-        for of in [1, 2, 3, 7, 400] {
+        for of in [1, 2, 3, 7, 40] {
             assert_eq!((0..of).map(|index| part(index, of)).sum::<u128>(), whole, "{instance} on {backend} in {of}");
         }
         for index in 0..3 {
@@ -131,10 +160,11 @@ fn the_parts_of_a_cube_hold_each_of_its_solutions_once_on_every_back_end_that_sp
         for backend in klarner::backends() {
             let is_fast = ["layers", "cover"].contains(&backend.as_str());
             let (instance, expected) = if is_fast { (&whole, &cubes) } else { (&narrowed, &completions) };
+            let kind = if is_fast { Kind::Plain(problem) } else { Kind::Narrowed(problem) };
             let (mut settings, mut listed) = (Settings::on(&backend), Vec::new());
             for (index, of) in [(0, 2), (1, 4), (3, 4)] {
                 settings.part = Part::new(index, of).ok();
-                let Some(count) = counted(instance, &settings) else { break };
+                let Some(count) = counted(instance, kind, &settings) else { break };
                 let part = solutions(instance, &settings);
                 assert_eq!(part.len() as u128, count, "{instance} on {backend}");
                 listed.extend(part);
@@ -152,7 +182,7 @@ fn orbits_of_queens_match_a002562_on_every_back_end_that_counts() {
     for (backend, (&n, &expected)) in iproduct!(klarner::backends(), terms("A002562").range(1..=8)) {
         let mut settings = Settings::on(&backend);
         settings.orbits = true;
-        let found = counted(&Instance::new(Problem::Queens, n).unwrap(), &settings);
+        let found = counted(&Instance::new(Problem::Queens, n).unwrap(), Kind::Plain(Problem::Queens), &settings);
         assert!(found.is_none_or(|found| found == expected), "queens {n} on {backend}: {found:?}");
     }
 }

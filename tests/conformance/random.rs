@@ -6,15 +6,16 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::support::{count, solutions};
-use crate::{INCOMPLETE, counted, solves};
+use crate::{INCOMPLETE, Kind, check_solve, counted};
 
 /// Holds every back end, whole and in parts, to the count that brute force gave.
-fn agrees_with_brute_force(instance: &Instance, expected: u128, amo: Amo, may_refuse: &[&str]) {
-    for backend in klarner::backends().into_iter().filter(|backend| !may_refuse.contains(&backend.as_str())) {
+fn agrees_with_brute_force(instance: &Instance, kind: Kind, expected: u128, amo: Amo) {
+    for backend in klarner::backends() {
         let mut settings = Settings::on(&backend);
         (settings.amo, settings.threads) = (amo, 1);
-        solves(instance, &settings, expected > 0);
-        let Some(found) = counted(instance, &settings).filter(|_| !INCOMPLETE.contains(&backend.as_str())) else {
+        check_solve(instance, kind, &settings, expected > 0);
+        // Given queens that clash are settled with no search, whatever the back end could do.
+        let Some(found) = counted(instance, kind, &settings).filter(|_| !INCOMPLETE.contains(&backend.as_str())) else {
             continue;
         };
         let in_parts = (0..3).map(|index| {
@@ -67,7 +68,8 @@ proptest! {
         let options = options.iter().map(|option| option.iter().map(|&mark| if coloured { mark } else { mark.min(1) }).collect()).collect_vec();
         let bounds = vec![(1, 1); primary];
         let instance = Instance::from_text(&cover_text(&bounds, &options)).unwrap();
-        agrees_with_brute_force(&instance, brute_force_covers(&bounds, &options), amo, if coloured { &["dlx"] } else { &[] });
+        let kind = if coloured { Kind::ColouredCover } else { Kind::Cover };
+        agrees_with_brute_force(&instance, kind, brute_force_covers(&bounds, &options), amo);
     }
 
     #[test]
@@ -77,7 +79,7 @@ proptest! {
         amo in prop::sample::select(Amo::ALL),
     ) {
         let instance = Instance::from_text(&cover_text(&bounds, &options)).unwrap();
-        agrees_with_brute_force(&instance, brute_force_covers(&bounds, &options), amo, &["dlx", "cover", "memo"]);
+        agrees_with_brute_force(&instance, Kind::Multiplicities, brute_force_covers(&bounds, &options), amo);
     }
 
     #[test]
@@ -90,7 +92,7 @@ proptest! {
         let show = (1..=7).filter(|variable| shown >> (variable - 1) & 1 == 1).join(" ");
         let lines = clauses.iter().map(|clause| format!("{} 0\n", clause.iter().format(" "))).join("");
         let instance = Instance::from_text(&format!("c p show {show} 0\np cnf 7 {}\n{lines}", clauses.len())).unwrap();
-        agrees_with_brute_force(&instance, expected as u128, Amo::Pairwise, &["dlx", "cover", "memo", "multi"]);
+        agrees_with_brute_force(&instance, Kind::Formula, expected as u128, Amo::Pairwise);
     }
 
     #[test]
@@ -104,6 +106,6 @@ proptest! {
         let fits = |cells: &&Vec<Cell>| given.iter().all(|cell| cells.contains(cell)) && !blocked.iter().any(|cell| cells.contains(cell));
         let instance = Instance::with_cells(problem, n, &given, &blocked).unwrap();
         let expected = all.iter().filter(fits).count() as u128;
-        agrees_with_brute_force(&instance, expected, Amo::Pairwise, &[]);
+        agrees_with_brute_force(&instance, Kind::Narrowed(problem), expected, Amo::Pairwise);
     }
 }

@@ -4,12 +4,13 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use itertools::{Itertools, iproduct};
+use klarner::{Instance, Part, Problem, Settings, Status, Variant};
 use predicates::str::contains;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-use crate::support::{Folder, terms};
+use crate::support::{self, Folder, terms};
 
 fn figures(folder: &Folder, arguments: &str, code: i32) -> serde_json::Value {
     let found = folder.json(&format!("maximize {arguments}"), code);
@@ -90,17 +91,48 @@ fn random_numbers_of_queens_match_brute_force_on_every_back_end_that_takes_them(
         };
         let queens = dice.random_range(0..=most + 1);
         let expected = sets.iter().filter(|set| set.len() == queens).count();
+        let count = format!("count {instance} --queens {queens}");
+        assert_eq!(folder.output(&count, 0).trim(), expected.to_string(), "{count}");
+        let places = |cell: &Vec<i32>| cell.iter().map(|&at| at as u32).collect_vec();
+        let board = Instance::new(problem.parse().unwrap(), n as u32).unwrap().with_queens(queens as u32).unwrap();
+        let board = board.with_given(given.iter().copied().map(places)).unwrap();
+        let board = board.with_blocked(blocked.iter().map(places)).unwrap();
+        let board = if has_map { board.invariant_under("half-turn").unwrap() } else { board };
         for backend in &complete {
-            let count = |part: &str| -> usize {
-                let arguments = format!("count {instance} --queens {queens} --backend {backend} {part}");
-                folder.output(&arguments, 0).trim().parse().unwrap()
+            let count = |part: Option<Part>| {
+                let mut settings = Settings::on(backend);
+                settings.part = part;
+                support::count(&board, &settings) as usize
             };
-            assert_eq!([count(""), count("--part 0/2") + count("--part 1/2")], [expected; 2], "{instance} {queens}");
-            let solve = format!("solve {instance} --queens {queens} --backend {backend}");
-            folder.run(&solve).code(if expected > 0 { 10 } else { 20 });
+            let in_parts = count(Part::new(0, 2).ok()) + count(Part::new(1, 2).ok());
+            assert_eq!([count(None), in_parts], [expected; 2], "{instance} {queens} on {backend}");
+            let status = klarner::solve(&board, &Settings::on(backend)).unwrap().status();
+            assert_eq!(status, if expected > 0 { Status::Sat } else { Status::Unsat });
             assert_eq!(figures(&folder, &format!("{instance} --backend {backend}"), 0), json!([most, most, true]));
         }
     }
+}
+
+#[test]
+fn a_board_too_large_for_a_graph_takes_fewer_queens_at_once_and_refuses_too_many() {
+    let board = |problem, n| Instance::new(problem, n).unwrap();
+    let rows = |rows: [u32; 2]| iproduct!(rows, 1..=400).map(|(row, column)| [row, column]);
+    let narrowed = board(Problem::Queens, 400).with_given([[9, 9]]).unwrap().with_blocked(rows([3, 250])).unwrap();
+    for (instance, queens, status, backend) in [
+        (board(Problem::Queens, 3000), 2999, Status::Sat, "construct"),
+        (board(Problem::Reflecting, 3000), 17, Status::Sat, "construct"),
+        (board(Problem::Latin3d, 41), 1680, Status::Sat, "construct"),
+        (narrowed.clone(), 398, Status::Sat, "local"),
+        (board(Problem::Toroidal, 30_000), 20_000, Status::Sat, "tabu"),
+        (board(Problem::Latin3d, 60), 1800, Status::Sat, "tabu"),
+        (Instance::of_variant(&Variant::named("kings").unwrap(), 190).unwrap(), 95 * 95, Status::Sat, "tabu"),
+        (narrowed, 399, Status::Unsat, "packing"),
+    ] {
+        let instance = instance.with_queens(queens).unwrap();
+        let outcome = klarner::solve(&instance, &Settings::default()).unwrap();
+        assert_eq!((outcome.status(), outcome.backend_used()), (status, backend), "{instance}");
+    }
+    assert_eq!(support::count(&board(Problem::Latin3d, 500).with_queens(250_001).unwrap(), &Settings::default()), 0);
 }
 
 #[test]

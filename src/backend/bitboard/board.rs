@@ -6,7 +6,7 @@
 use super::compact;
 use super::game::{Branch, Cell, Game, ones};
 use super::levels::Pass;
-use crate::backend::crew::Tally;
+use crate::backend::scheduler::Tally;
 use crate::backend::simd::lanes::{EXPONENT_BIAS, Lanes};
 
 /// The set of open rows must be a positive `i32`, for [`Lanes::exponent`].
@@ -91,10 +91,10 @@ impl FlatGame {
         let queen = choices ^ later;
 
         let unfinished = later.nonzero();
-        let keep = V::packing(unfinished);
-        header[CHOICES].write_packed(kept, later, keep);
-        header[ROW].write_packed(kept, row, keep);
-        header[OTHER_ROWS].write_packed(kept, other_rows, keep);
+        let keep = V::compression(unfinished);
+        header[CHOICES].write_compressed(kept, later, keep);
+        header[ROW].write_compressed(kept, row, keep);
+        header[OTHER_ROWS].write_compressed(kept, other_rows, keep);
         pass.kept += unfinished.count_ones() as usize;
 
         // Row numbers carry the exponent's bias, which their differences lose.
@@ -105,7 +105,7 @@ impl FlatGame {
         let (mut unseen, mut reached, mut best) = (other_rows, V::splat(0), V::splat(u32::MAX));
         for (column, [saved_cells, saved_row]) in rows.iter_mut().zip(&mut *scratch) {
             let cells: V = column.read(cursor);
-            column.write_packed(kept, cells, keep);
+            column.write_compressed(kept, cells, keep);
             let rest = unseen.without_lowest();
             let other = (unseen ^ rest).exponent();
             unseen = rest;
@@ -125,8 +125,8 @@ impl FlatGame {
 
         let no_empty_row = best.exceeds(V::splat((1 << TIE_BITS) - 1));
         let all_columns = reached.count_ones().equals(V::splat(rows.len() as u32));
-        let alive = V::bits(no_empty_row) & V::bits(all_columns) & choices.nonzero();
-        let survive = V::packing(alive);
+        let alive = V::mask_bits(no_empty_row) & V::mask_bits(all_columns) & choices.nonzero();
+        let survive = V::compression(alive);
         pass.born += alive.count_ones() as usize;
 
         // Lift the best row out of the list, and close the gap.
@@ -137,12 +137,12 @@ impl FlatGame {
             let above_best = best_row.exceeds(V::load(row));
             let next_cells = V::load(next_cells);
             best_cells = V::select(above_best, next_cells, best_cells);
-            column.write_packed(born, V::select(above_best, V::load(cells), next_cells), survive);
+            column.write_compressed(born, V::select(above_best, V::load(cells), next_cells), survive);
         }
         let best_bit = V::splat(1).shift_up(best_row.minus(V::splat(EXPONENT_BIAS)));
-        header[CHOICES].write_packed(born, best_cells, survive);
-        header[ROW].write_packed(born, best_row, survive);
-        header[OTHER_ROWS].write_packed(born, other_rows ^ best_bit, survive);
+        header[CHOICES].write_compressed(born, best_cells, survive);
+        header[ROW].write_compressed(born, best_row, survive);
+        header[OTHER_ROWS].write_compressed(born, other_rows ^ best_bit, survive);
     }
 }
 

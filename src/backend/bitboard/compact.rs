@@ -7,7 +7,7 @@ use std::array::from_fn;
 
 use super::board::{FlatGame, MAX_SIDE, Position};
 use super::game::{Game, ones};
-use crate::backend::crew::Tally;
+use crate::backend::scheduler::Tally;
 use crate::base::watch;
 
 /// The top bit of a lane is left to mark a row that has its queen.

@@ -1,7 +1,7 @@
 //! What the search needs to know about a problem: its positions, its moves and its vector step.
 
 use super::levels::Pass;
-use crate::backend::crew::Tally;
+use crate::backend::scheduler::Tally;
 use crate::backend::simd::lanes::Lanes;
 
 /// A row and column counted from 0, or a pair of numbers less one, the smaller first.

@@ -5,7 +5,7 @@
 //! that have moves left back onto their own. No jump depends on a single node.
 
 use super::game::Game;
-use crate::backend::crew::Tally;
+use crate::backend::scheduler::Tally;
 use crate::backend::simd::Cpu;
 use crate::backend::simd::lanes::{Kernel, Lanes, MAX_WIDTH};
 use crate::base::watch;
@@ -33,8 +33,8 @@ impl Column {
     }
 
     #[inline(always)]
-    pub fn write_packed<V: Lanes>(&mut self, at: usize, words: V, packing: V::Packing) {
-        words.store_packed(packing, &mut self.0[at % CAPACITY..]);
+    pub fn write_compressed<V: Lanes>(&mut self, at: usize, words: V, compression: V::Compression) {
+        words.store_compressed(compression, &mut self.0[at % CAPACITY..]);
     }
 }
 
@@ -105,7 +105,7 @@ impl Levels {
 
     /// Counts below the waiting nodes, until none is left or the tally reaches `limit`, and forgets them.
     pub fn drain<G: Game>(&mut self, game: &G, cpu: Cpu, limit: Tally) -> Tally {
-        let tally = cpu.run(Drain { levels: self, game, limit });
+        let tally = cpu.run_on_lanes(Drain { levels: self, game, limit });
         self.levels.iter_mut().for_each(|level| level.len = 0);
         tally
     }

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::game::{Cell, Game};
 use super::levels::Levels;
 use super::search::Forest;
-use crate::backend::crew::Tally;
+use crate::backend::scheduler::Tally;
 use crate::base::watch;
 
 /// A descent hands over to the lanes with this many moves left.

@@ -6,7 +6,7 @@ use super::game::{Cell, Game};
 use super::levels::Levels;
 use super::split::{Subproblem, Subproblems};
 use super::symmetry::Motion;
-use crate::backend::crew::{Crew, Outlet, Tally};
+use crate::backend::scheduler::{Outlet, Scheduler, Tally};
 use crate::backend::simd::Cpu;
 use crate::base::watch;
 use crate::question::{Part, Stats};
@@ -66,7 +66,7 @@ impl<G: Game> Forest<G> {
             (!bundle.is_empty()).then_some(bundle)
         });
         let weight = |subproblem: &Subproblem<_>| self.seeds[subproblem.seed].images.len() as u128;
-        Crew::new(Levels::new).sum(bundles, |levels, bundle| {
+        Scheduler::new(Levels::new).sum(bundles, |levels, bundle| {
             let mut total = Tally::default();
             for alike in bundle.chunk_by(|a, b| weight(a) == weight(b)) {
                 let positions = alike.iter().map(|subproblem| subproblem.position);
@@ -143,7 +143,7 @@ impl<G: Game> Forest<G> {
                 visit(&image)
             })
         };
-        let _ = Crew::new(Levels::new).in_order(self.subproblems(), BACKLOG, list_one, read);
+        let _ = Scheduler::new(Levels::new).in_order(self.subproblems(), BACKLOG, list_one, read);
         total
     }
 

@@ -143,9 +143,9 @@ impl Game for Shen {
 /// Writes the nodes in the `kept` lanes from position `at` on, and returns their number.
 #[inline(always)]
 fn append<V: Lanes>(columns: &mut [Column; WORDS], at: usize, node: [V; WORDS], kept: u32) -> usize {
-    let order = V::packing(kept);
+    let order = V::compression(kept);
     for (column, word) in columns.iter_mut().zip(node) {
-        column.write_packed(at, word, order);
+        column.write_compressed(at, word, order);
     }
     kept.count_ones() as usize
 }

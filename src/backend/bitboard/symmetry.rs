@@ -63,18 +63,18 @@ const ENOUGH_QUEENS: usize = 4;
 
 /// The seeds for a starting position, under those symmetries that leave its free cells in place.
 pub(super) fn seeds(board: &FlatGame, start: &Position) -> Vec<Seed<Position>> {
-    let mut sower =
-        Sower { board, fewest_moves: board.moves_left(start).saturating_sub(ENOUGH_QUEENS), seeds: Vec::new() };
+    let mut list =
+        SeedList { board, fewest_moves: board.moves_left(start).saturating_sub(ENOUGH_QUEENS), seeds: Vec::new() };
     let side = board.side;
     if board.edge == Edge::Wraps && side > 3 && board.start(&[], &[]) == Some(*start) {
-        sower.sow_torus(start);
+        list.add_torus(start);
     } else {
         let motions = if board.edge == Edge::Reflects { 2 } else { 8 };
         let mut group: Vec<_> = square().take(motions).map(|terms| Motion::new(side, terms)).collect();
         group.retain(|motion| free_cells(start).all(|cell| start.allows(motion.apply(cell))));
-        sower.sow(start, &group, &[Motion::identity(side)]);
+        list.add(start, &group, &[Motion::identity(side)]);
     }
-    sower.seeds
+    list.seeds
 }
 
 fn free_cells(position: &Position) -> impl Iterator<Item = Cell> {
@@ -101,15 +101,15 @@ impl RowOrColumn {
     }
 }
 
-struct Sower<'a> {
+struct SeedList<'a> {
     board: &'a FlatGame,
     fewest_moves: usize,
     seeds: Vec<Seed<Position>>,
 }
 
-impl Sower<'_> {
+impl SeedList<'_> {
     /// Adds seeds for the completions of `position`, which `group` permutes, and their `images`.
-    fn sow(&mut self, position: &Position, group: &[Motion], images: &[Motion]) {
+    fn add(&mut self, position: &Position, group: &[Motion], images: &[Motion]) {
         if group.len() == 1 || self.board.moves_left(position) <= self.fewest_moves.max(1) {
             return self.seeds.push(Seed { position: *position, images: images.to_vec() });
         }
@@ -136,7 +136,7 @@ impl Sower<'_> {
             if let Some((fixing, orbit)) = orbit_if_least(queens, group) {
                 let images: Vec<_> =
                     (images.iter()).flat_map(|outer| orbit.iter().map(|&inner| outer.after(inner))).collect();
-                self.sow(position, &fixing, &images);
+                self.add(position, &fixing, &images);
             }
             return;
         };
@@ -154,7 +154,7 @@ impl Sower<'_> {
     /// Sliding the columns puts the first queen on (0, 0), and the second is on some (1, slope).
     /// The linear symmetries that keep (0, 0) sort the slopes into classes of up to eight. A half
     /// turn that swaps the two queens then halves the work again.
-    fn sow_torus(&mut self, empty: &Position) {
+    fn add_torus(&mut self, empty: &Position) {
         let side = self.board.side;
         let linear = linear_symmetries(side);
         let cornered = self.board.play(empty, 0, 0);
@@ -166,7 +166,7 @@ impl Sower<'_> {
             let images: Vec<_> = slides.flat_map(|slide| orbit.iter().map(move |&inner| slide.after(inner))).collect();
             let half_turn = Motion::new(side, [[-1, 0, 1], [0, -1, slope.into()]]);
             let position = self.board.play(&cornered, 1, slope.into());
-            self.sow(&position, &[Motion::identity(side), half_turn], &images);
+            self.add(&position, &[Motion::identity(side), half_turn], &images);
         }
     }
 }
@@ -201,7 +201,8 @@ fn orbit_if_least(queens: &[Cell], motions: &[Motion]) -> Option<(Vec<Motion>, V
     }
     let mut images: Vec<_> = motions.iter().map(|&motion| (sorted(motion), motion)).collect();
     images.sort_by_key(|&(image, _)| image);
-    let fixing = images.iter().filter(|(image, _)| *image == own).map(|&(_, motion)| motion).collect();
+    let fixing: Vec<_> = images.iter().filter(|(image, _)| *image == own).map(|&(_, motion)| motion).collect();
     images.dedup_by_key(|(image, _)| *image);
+    debug_assert_eq!(fixing.len() * images.len(), motions.len(), "the motions act as a group");
     Some((fixing, images.into_iter().map(|(_, motion)| motion).collect()))
 }

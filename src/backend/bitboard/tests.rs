@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::game::{Cell, Game};
 use super::search::Forest;
 use super::{Edge, Part, Setup, Stats};
-use crate::backend::crew::{Tally, on_threads};
+use crate::backend::scheduler::{Tally, on_threads};
 use crate::backend::simd::Cpu;
 
 /// The three boards, and Shen's pairing.

@@ -9,6 +9,9 @@ use crate::base::error::{Error, Result};
 use crate::problem::{Cell, Problem, Shape, has_klarner_cube, slater};
 use crate::question::{Feature, Request, Solution, Stats};
 
+/// A cell, and the columns that it is made from.
+const BYTES_PER_QUEEN: f64 = size_of::<Cell>() as f64 + 12.0;
+
 pub(super) struct Construct;
 
 /// The classical knight's-move patterns, known since Pauls (1874): the even columns and then the odd ones,
@@ -71,7 +74,7 @@ impl Backend for Construct {
 
     /// It never says "unsat", so it owes no proof.
     fn features(&self) -> &[Feature] {
-        &[Feature::Proofs, Feature::Stopping]
+        &[Feature::Proofs, Feature::Stopping, Feature::AnyNumber]
     }
 
     fn supports(&self, request: &Request) -> Result<()> {
@@ -80,12 +83,18 @@ impl Backend for Construct {
 
     fn memory(&self, request: &Request) -> f64 {
         let queens = |n: f64, shape| if shape == Shape::Cube { n * n } else { n };
-        puzzle_of(request).map_or(0.0, |puzzle| 24.0 * queens(puzzle.n.into(), puzzle.rules.shape()))
+        puzzle_of(request).map_or(0.0, |puzzle| BYTES_PER_QUEEN * queens(puzzle.n.into(), puzzle.rules.shape()))
     }
 
     fn solve(&self, task: &Task, _stats: &mut Stats) -> Result<Verdict> {
         let puzzle = puzzle_of(task.request)?;
-        let cells = construction(problem_of(puzzle)?)?(puzzle.n)?;
-        Ok(cells.map_or(Verdict::Unknown, |cells| Verdict::Sat(Solution::Cells(cells))))
+        let queens = puzzle.pieces() as usize;
+        Ok(match construction(problem_of(puzzle)?)?(puzzle.n)? {
+            Some(mut cells) if queens <= cells.len() => {
+                cells.truncate(queens);
+                Verdict::Sat(Solution::Cells(cells))
+            }
+            _ => Verdict::Unknown,
+        })
     }
 }

@@ -32,7 +32,7 @@ impl Bits {
     pub fn new(tables: Arc<Tables>, cpu: Cpu) -> Self {
         let left = Left { items: tables.primary, options: tables.keys.of.len() };
         let live = tables.all_options();
-        let sizes = cpu.run(sizes::AtStart(&tables, &live));
+        let sizes = cpu.run_on_lanes(sizes::AtStart(&tables, &live));
         Self { tables, cpu, left: vec![left], live, rows: sizes.len(), sizes, room: Box::new([0; _]) }
     }
 
@@ -62,7 +62,7 @@ impl Bits {
 
     /// Writes the primary items and the options that are left, in increasing order.
     pub fn remainder(&mut self, items: &mut Vec<u32>, options: &mut Vec<u32>) {
-        self.cpu.run(Remainder(self, items, options));
+        self.cpu.run_on_lanes(Remainder(self, items, options));
     }
 
     #[inline(always)]
@@ -134,7 +134,7 @@ impl Kernel for Remainder<'_> {
 
 impl State for Bits {
     fn best_item(&mut self, dice: Option<&mut ChaCha8Rng>) -> Option<usize> {
-        let first = self.cpu.run(sizes::FirstSmallest(self.sizes()))?;
+        let first = self.cpu.run_on_lanes(sizes::FirstSmallest(self.sizes()))?;
         let Some(dice) = dice else { return Some(first) };
         let sizes = self.sizes().as_flattened();
         // At a dead end the other sizes are not to be trusted.
@@ -144,11 +144,11 @@ impl State for Bits {
     }
 
     fn options_of(&self, item: usize, options: &mut Vec<u32>) {
-        self.cpu.run(OptionsOf(self, item, options));
+        self.cpu.run_on_lanes(OptionsOf(self, item, options));
     }
 
     fn choose(&mut self, option: u32) {
-        self.cpu.run(Descend(self, option as usize));
+        self.cpu.run_on_lanes(Descend(self, option as usize));
     }
 
     fn undo(&mut self) {

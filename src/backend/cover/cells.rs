@@ -6,8 +6,8 @@
 use rand_chacha::ChaCha8Rng;
 
 use super::matrix::Matrix;
-use super::minima::Minima;
 use super::state::{Left, State};
+use crate::backend::minima::Minima;
 use crate::backend::simd::Cpu;
 
 /// The options that are left for an item are in `cells[start..end]`.

@@ -7,7 +7,7 @@ use super::keys::Keys;
 use super::meter::Meter;
 use super::small::{MAX_ITEMS, MAX_OPTIONS, Pick, Set, Small};
 use super::state::Left;
-use crate::backend::crew::Tally;
+use crate::backend::scheduler::Tally;
 use crate::backend::simd::Cpu;
 use crate::backend::simd::lanes::{Kernel, Lanes};
 
@@ -42,12 +42,14 @@ impl Endgame {
 
     /// Counts the covers of `items` by `options`. The count is complete unless it reaches `limit` or the meter is over.
     pub fn count(&mut self, keys: &Keys, items: &[u32], options: &[u32], limit: Tally, meter: &mut Meter) -> Tally {
+        debug_assert!(Self::suits(Left { items: items.len(), options: options.len() }));
+        debug_assert!(self.levels.iter().all(|level| level.len == 0), "the last count left nodes behind");
         if self.levels.len() <= items.len() {
             let level = Level { options: [Set::default(); _], items: [0; _], picks: [Pick(0); _], len: 0 };
             self.levels.resize(items.len() + 1, level);
         }
         meter.add(0, 200 + 12 * options.len() as u64);
-        let tally = self.cpu.run(Count { endgame: self, keys, items, options, limit, meter });
+        let tally = self.cpu.run_on_lanes(Count { endgame: self, keys, items, options, limit, meter });
         if tally.reaches(limit) || meter.is_over {
             self.levels.iter_mut().for_each(|level| level.len = 0);
         }

@@ -3,38 +3,37 @@
 mod bits;
 mod block;
 mod cells;
-mod dice;
+mod costs;
 mod endgame;
 mod keys;
 mod matrix;
 mod meter;
-mod minima;
-mod nest;
-mod packing;
+mod nested;
 mod quads;
 mod search;
+mod shuffle;
 mod sizes;
 mod small;
 mod solve;
 mod split;
 mod state;
+mod subtrees;
 mod tables;
 #[cfg(test)]
 pub(super) mod tests;
 mod trail;
 mod walk;
-mod yields;
 
 use std::ops::ControlFlow::Continue;
 
 use num_bigint::BigUint;
 
+use self::costs::BitSetPolicy;
 pub(super) use self::matrix::Matrix;
 pub(super) use self::meter::Work;
-use self::nest::Nest;
-use self::packing::Packing;
+use self::nested::NestedState;
 use self::search::Tree;
-pub(super) use self::solve::{Answer, Race};
+pub(super) use self::solve::{CoverVerdict, Race};
 use self::solve::{Plain, Searcher};
 pub(super) use self::trail::{MAX_COPIED_SIZES, Reduced, Trail, Weights};
 use super::simd::Cpu;
@@ -55,25 +54,25 @@ pub(super) fn with_tree<T>(
     task: &Task,
     model: &Model,
     stats: &mut Stats,
-    search: impl FnOnce(&Tree<Nest>, &mut Stats) -> T,
+    search: impl FnOnce(&Tree<NestedState>, &mut Stats) -> T,
 ) -> T {
     let (matrix, part) = (stats.set_up(|| Matrix::new(model)), task.request.share.part.unwrap_or(Part::WHOLE));
-    let root = stats.set_up(|| Nest::new(&matrix, task.cpu(), Packing::USUAL));
+    let root = stats.set_up(|| NestedState::new(&matrix, task.cpu(), BitSetPolicy::USUAL));
     search(&Tree { root, max_depth: matrix.primary, part }, stats)
 }
 
 /// The cover that the plain search finds from seed 0, on the current pool. Unlike that of `solve`, it is fixed for good.
 pub(crate) fn plain_cover(model: &Model) -> Result<Option<Vec<u32>>> {
     let matrix = Matrix::new(model);
-    let root = Nest::new(&matrix, Cpu::chosen(None)?, Packing::USUAL);
+    let root = NestedState::new(&matrix, Cpu::chosen(None)?, BitSetPolicy::USUAL);
     let tree = Tree { root, max_depth: matrix.primary, part: Part::WHOLE };
     Ok(match Plain::new(&tree, 0).run(u64::MAX) {
-        Some(Answer::Cover(cover)) => Some(cover),
-        Some(Answer::NoCover) | None => None,
+        Some(CoverVerdict::Cover(cover)) => Some(cover),
+        Some(CoverVerdict::NoCover) | None => None,
     })
 }
 
-impl Answer {
+impl CoverVerdict {
     pub(super) fn verdict(self, view: &View) -> Verdict {
         match self {
             Self::Cover(cover) => Verdict::Sat(view.solution(cover)),
@@ -127,7 +126,7 @@ impl Backend for Cover {
         let cells = 12.0 * size.entries + 20.0 * size.options;
         // Bit sets have tables, and a copy of the state for each depth.
         let copies = size.options * (size.options / 8.0 + 4.0 * size.entries.min(size.options));
-        let bits = 1e6 + packing::MAX_BYTES.min(copies + 80.0 * size.entries);
+        let bits = 1e6 + costs::MAX_BYTES.min(copies + 80.0 * size.entries);
         let learners = if request.mode == Mode::Solve { 60.0 * size.entries + 120.0 * size.options } else { 0.0 };
         size.bytes() + 8.0 * size.entries + learners + states * (cells + bits)
     }

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::meter::{Listener, Meter};
 use super::split::{Subproblem, Subproblems};
 use super::state::State;
+use super::subtrees::SubtreeSizes;
 use super::walk::Walk;
-use super::yields::Yields;
-use crate::backend::crew::{Crew, Outlet, Tally};
+use crate::backend::scheduler::{Outlet, Scheduler, Tally};
 use crate::base::watch;
 use crate::question::{Part, Stats};
 
@@ -40,18 +40,19 @@ impl<S: State> Tree<S> {
         // Every part walks the top of the tree. That is booked as set-up, or samples would overestimate the whole.
         let subproblems =
             std::iter::from_fn(|| stats.set_up(|| subproblems.next())).take_while(|_| !is_over.load(Relaxed));
-        let tally = Crew::new(|| self.walk()).sum(subproblems, |walk, Subproblem { path, share }| {
+        let tally = Scheduler::new(|| self.walk()).sum(subproblems, |walk, Subproblem { path, share }| {
             walk.enter(&path);
-            let (mut tally, mut meter, mut yields) = (Tally::default(), Meter::new(listener), Yields::default());
+            let (mut tally, mut meter, mut subtrees) =
+                (Tally::default(), Meter::new(listener), SubtreeSizes::default());
             loop {
                 let depth = walk.path().len() - path.len();
-                yields.arrive(depth, tally.nodes);
+                subtrees.arrive(depth, tally.nodes);
                 tally.nodes += 1;
                 meter.add(1, walk.state.ticks());
                 match walk.state.best_item(None) {
                     None => tally.solutions += 1,
                     Some(item) => match walk.state.shortcut_cost(item) {
-                        Some(cost) if yields.expect(depth, tally.nodes) >= cost => {
+                        Some(cost) if subtrees.expect(depth, tally.nodes) >= cost => {
                             tally += walk.state.shortcut(Tally::NO_LIMIT, &mut meter);
                         }
                         _ => _ = walk.fork(item, None),
@@ -94,7 +95,7 @@ impl<S: State> Tree<S> {
         };
         let backlog = (BACKLOG_OPTIONS / self.max_depth.max(1)).clamp(2, 1024);
         let subproblems = Subproblems::new(self.walk(), self.part);
-        let _ = Crew::new(|| self.walk()).in_order(subproblems, backlog, list_one, read);
+        let _ = Scheduler::new(|| self.walk()).in_order(subproblems, backlog, list_one, read);
         total
     }
 }

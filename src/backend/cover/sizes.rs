@@ -44,7 +44,7 @@ fn measure<V: Lanes>(tables: &Tables, live: &[Block], item: usize) -> u32 {
 fn below<V: Lanes>(sizes: &Sizes, bound: u32) -> u64 {
     let mut bits = 0;
     for first in (0..ROW).step_by(V::WIDTH) {
-        bits |= V::bits(V::splat(bound).exceeds(V::load(&sizes[first..]))) << first;
+        bits |= V::mask_bits(V::splat(bound).exceeds(V::load(&sizes[first..]))) << first;
     }
     bits.into()
 }

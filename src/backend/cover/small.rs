@@ -191,7 +191,7 @@ impl Small {
             let sizes = self.sizes::<V>(options, in_use, firsts);
             for (size, first) in sizes.into_iter().zip(firsts) {
                 let picks = size.shift_up(V::splat(MAX_ITEMS.ilog2())) | V::load(&LANES) | V::splat(first as u32);
-                best = V::select(V::mask((items >> first) as u32), best.min(picks), best);
+                best = V::select(V::mask_from_bits((items >> first) as u32), best.min(picks), best);
             }
         }
         Pick(best.least())

@@ -4,7 +4,7 @@
 //! are the first nodes whose spread reaches a threshold, and the solutions above them. The
 //! threshold depends on the matrix alone. Changing any of this needs a new split name.
 
-use super::dice::Dice;
+use super::shuffle::FrozenShuffle;
 use super::state::State;
 use super::walk::Walk;
 use crate::question::Part;
@@ -26,7 +26,7 @@ pub(super) struct Subproblem {
 
 /// Knuth's estimate: the mean, over random paths, of the sum of the spreads along the path.
 fn estimate_nodes<S: State>(walk: &mut Walk<S>) -> f64 {
-    let mut dice = Dice::default();
+    let mut dice = FrozenShuffle::default();
     let (mut total, mut probes, mut visited) = (0.0, 0, 0);
     while probes < PROBES && visited < PLANNING_NODES {
         walk.enter(&[]);

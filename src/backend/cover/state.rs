@@ -3,7 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 
 use super::meter::Meter;
-use crate::backend::crew::Tally;
+use crate::backend::scheduler::Tally;
 
 /// How much of a matrix is left.
 #[derive(Clone, Copy)]

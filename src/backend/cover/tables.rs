@@ -42,7 +42,7 @@ impl Tables {
             quads: Quads::new(matrix),
         };
         if tables.blocks <= MAX_COMPATIBLE_BLOCKS {
-            tables.compatible = cpu.run(Compatible(&tables));
+            tables.compatible = cpu.run_on_lanes(Compatible(&tables));
         }
         tables
     }

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::cells::Cells;
 use super::*;
-use crate::backend::crew::{Tally, on_threads};
+use crate::backend::scheduler::{Tally, on_threads};
 use crate::model::{Entry, Model};
 
 pub fn model(primary: usize, secondary: usize, options: impl IntoIterator<Item = Vec<Entry>>) -> Model {
@@ -59,21 +59,21 @@ fn search<S>(root: S, matrix: &Matrix, index: u64, of: u64) -> Tree<S> {
     Tree { root, max_depth: matrix.primary, part: Part { index, of } }
 }
 
-/// From cells alone, through cells or bit sets that pack at every chance, to bit sets that never do.
-pub(super) const PACKINGS: [Packing; 6] = [
-    Packing { most_options: 0, reluctance: 1.0 },
-    Packing { most_options: 12, reluctance: 0.0 },
-    Packing { most_options: 600, reluctance: 0.01 },
-    Packing { reluctance: 0.0, ..Packing::USUAL },
-    Packing::USUAL,
-    Packing { reluctance: f64::INFINITY, ..Packing::USUAL },
+/// From cells alone, through cells or bit sets that convert at every chance, to bit sets that never do.
+pub(super) const POLICIES: [BitSetPolicy; 6] = [
+    BitSetPolicy { most_options: 0, reluctance: 1.0 },
+    BitSetPolicy { most_options: 12, reluctance: 0.0 },
+    BitSetPolicy { most_options: 600, reluctance: 0.01 },
+    BitSetPolicy { reluctance: 0.0, ..BitSetPolicy::USUAL },
+    BitSetPolicy::USUAL,
+    BitSetPolicy { reluctance: f64::INFINITY, ..BitSetPolicy::USUAL },
 ];
 
-pub(super) fn nested(matrix: &Matrix, packing: Packing, index: u64, of: u64) -> Tree<Nest<'_>> {
-    search(Nest::new(matrix, Cpu::best(), packing), matrix, index, of)
+pub(super) fn nested(matrix: &Matrix, policy: BitSetPolicy, index: u64, of: u64) -> Tree<NestedState<'_>> {
+    search(NestedState::new(matrix, Cpu::best(), policy), matrix, index, of)
 }
 
-fn solve(tree: &Tree<Nest>, seed: u64) -> (Answer, u64) {
+fn solve(tree: &Tree<NestedState>, seed: u64) -> (CoverVerdict, u64) {
     let mut race = Race::new(tree, seed);
     (race.finish(), race.nodes)
 }
@@ -103,12 +103,12 @@ fn counts_lists_and_solutions_match_brute_force() {
         let cells = cells(&matrix);
         assert_eq!(sorted(list(&cells)), expected);
         assert_eq!(count(&cells).solutions, expected.len() as u128);
-        for packing in PACKINGS {
-            let nest = nested(&matrix, packing, 0, 1);
-            assert_eq!((list(&nest), count(&nest)), (list(&cells), count(&cells)), "{packing:?}");
-            match solve(&nest, 7).0 {
-                Answer::Cover(cover) => assert!(expected.contains(&sorted(vec![cover])[0])),
-                Answer::NoCover => assert!(expected.is_empty()),
+        for policy in POLICIES {
+            let tree = nested(&matrix, policy, 0, 1);
+            assert_eq!((list(&tree), count(&tree)), (list(&cells), count(&cells)), "{policy:?}");
+            match solve(&tree, 7).0 {
+                CoverVerdict::Cover(cover) => assert!(expected.contains(&sorted(vec![cover])[0])),
+                CoverVerdict::NoCover => assert!(expected.is_empty()),
             }
         }
         solvable += usize::from(!expected.is_empty());
@@ -124,11 +124,13 @@ fn every_kind_of_lanes_walks_the_tree_of_dancing_cells() {
     let shapes = [(20, 130, [2, 4]), (40, 700, [5, 9]), (64, 1024, [7, 12]), (90, 1500, [9, 12]), (40, 4200, [12, 18])];
     for (primary, options, sizes) in shapes {
         let matrix = Matrix::new(&random_model(&mut dice, primary, options, sizes));
-        let expected = count(&cells(&matrix));
+        // Any part of a large tree takes the same ways through the code as the whole.
+        let parts = 1 + (split::Subproblems::new(cells(&matrix).walk(), Part::WHOLE).estimate / 2e4) as u64;
+        let expected = count(&search(Cells::new(&matrix, Cpu::best()), &matrix, 0, parts));
         assert!(expected.nodes > 1000, "{expected:?}");
-        for (cpu, &packing) in itertools::iproduct!(Cpu::all(), &PACKINGS[2..5]) {
-            let nest = search(Nest::new(&matrix, cpu, packing), &matrix, 0, 1);
-            assert_eq!(count(&nest), expected, "{cpu:?} {packing:?}");
+        for (cpu, &policy) in itertools::iproduct!(Cpu::all(), &POLICIES[2..5]) {
+            let tree = search(NestedState::new(&matrix, cpu, policy), &matrix, 0, parts);
+            assert_eq!(count(&tree), expected, "{cpu:?} {policy:?}");
         }
     }
 }
@@ -152,38 +154,38 @@ fn forced_items_are_packed_away_and_change_no_subproblem() {
     for index in 0..3 {
         let expected = count(&search(Cells::new(&matrix, Cpu::best()), &matrix, index, 3));
         assert!(expected.solutions > 10);
-        assert_eq!(count(&nested(&matrix, Packing::USUAL, index, 3)), expected);
+        assert_eq!(count(&nested(&matrix, BitSetPolicy::USUAL, index, 3)), expected);
     }
 }
 
 #[test]
 fn a_listener_hears_the_same_ticks_on_any_threads_and_can_end_a_count() {
     let matrix = Matrix::new(&random_model(&mut ChaCha8Rng::seed_from_u64(8), 70, 500, [4, 7]));
-    let heard = |(packing, threads), most: u64| {
+    let heard = |(policy, threads), most: u64| {
         let ticks = std::sync::Mutex::new(0);
         let listener = |work: Work| {
             let mut ticks = ticks.lock().unwrap();
             *ticks += work.ticks;
             if *ticks < most { Continue(()) } else { ControlFlow::Break(()) }
         };
-        let tally = on_threads(threads, || nested(&matrix, packing, 0, 1).count(&mut Stats::default(), &listener));
+        let tally = on_threads(threads, || nested(&matrix, policy, 0, 1).count(&mut Stats::default(), &listener));
         (tally, ticks.into_inner().unwrap())
     };
-    let (tally, ticks) = heard((PACKINGS[3], 1), u64::MAX);
-    assert_eq!(heard((PACKINGS[4], 3), u64::MAX), (tally, ticks));
-    assert!(tally.is_some() && heard((PACKINGS[4], 3), ticks / 2).0.is_none());
+    let (tally, ticks) = heard((POLICIES[3], 1), u64::MAX);
+    assert_eq!(heard((POLICIES[4], 3), u64::MAX), (tally, ticks));
+    assert!(tally.is_some() && heard((POLICIES[4], 3), ticks / 2).0.is_none());
 }
 
 #[test]
 fn a_part_is_its_two_halves() {
     let matrix = Matrix::new(&random_model(&mut ChaCha8Rng::seed_from_u64(3), 14, 70, [1, 3]));
-    let part = |index, of| nested(&matrix, PACKINGS[1], index, of);
+    let part = |index, of| nested(&matrix, POLICIES[1], index, of);
     assert!(count(&part(0, 1)).solutions > 100);
     for (index, of) in [(0, 1), (1, 3), (5, 40), (3, 1 << 30), (1 << 29, 1 << 30)] {
         let (whole, halves) = (part(index, of), [part(index, 2 * of), part(index + of, 2 * of)]);
         assert_eq!(sorted(list(&whole)), sorted(halves.iter().flat_map(list).collect()));
         assert_eq!(count(&whole).solutions, list(&whole).len() as u128);
-        assert_eq!(solve(&whole, 0).0 != Answer::NoCover, count(&whole).solutions > 0);
+        assert_eq!(solve(&whole, 0).0 != CoverVerdict::NoCover, count(&whole).solutions > 0);
     }
 }
 
@@ -192,7 +194,7 @@ fn threads_change_no_order_solution_or_node_count() {
     let mut dice = ChaCha8Rng::seed_from_u64(4);
     for model in [random_model(&mut dice, 14, 80, [1, 3]), random_model(&mut dice, 48, 420, [4, 7])] {
         let matrix = Matrix::new(&model);
-        let search = nested(&matrix, Packing { most_options: 60, reluctance: 0.01 }, 0, 1);
+        let search = nested(&matrix, BitSetPolicy { most_options: 60, reluctance: 0.01 }, 0, 1);
         let everything = || (count(&search), list(&search), solve(&search, 1), solve(&search, 2));
         assert_eq!(on_threads(1, everything), on_threads(4, everything));
     }
@@ -206,11 +208,11 @@ fn a_depth_of_100_000_is_safe() {
     let paired = (0..depth - 1).map(|item| vec![Entry::plain(item), Entry::plain(item + 1), Entry::plain(depth)]);
     let options = alone.chain(paired).chain([vec![Entry::plain(depth)]]);
     let matrix = Matrix::new(&model(depth as usize + 1, 0, options));
-    let (answer, _) = solve(&nested(&matrix, Packing::USUAL, 0, 1), 0);
-    assert!(matches!(answer, Answer::Cover(cover) if cover.len() >= depth as usize - 1));
+    let (answer, _) = solve(&nested(&matrix, BitSetPolicy::USUAL, 0, 1), 0);
+    assert!(matches!(answer, CoverVerdict::Cover(cover) if cover.len() >= depth as usize - 1));
 
     let matrix = Matrix::new(&model(depth as usize, 0, (0..depth).map(|item| vec![Entry::plain(item)])));
-    assert_eq!(count(&nested(&matrix, Packing::USUAL, 0, 1)).solutions, 1);
+    assert_eq!(count(&nested(&matrix, BitSetPolicy::USUAL, 0, 1)).solutions, 1);
     assert_eq!(list(&cells(&matrix))[0].len(), depth as usize);
 }
 
@@ -223,9 +225,9 @@ fn an_item_with_100_000_options_is_covered_once_for_all_of_them() {
 #[test]
 fn a_matrix_without_primary_items_has_the_empty_cover() {
     let matrix = Matrix::new(&model(0, 2, []));
-    for nest in PACKINGS.map(|packing| nested(&matrix, packing, 0, 1)) {
-        assert_eq!(list(&nest), [[0; 0]]);
-        assert_eq!(solve(&nest, 0).0, Answer::Cover(Vec::new()));
+    for tree in POLICIES.map(|policy| nested(&matrix, policy, 0, 1)) {
+        assert_eq!(list(&tree), [[0; 0]]);
+        assert_eq!(solve(&tree, 0).0, CoverVerdict::Cover(Vec::new()));
     }
 }
 
@@ -257,8 +259,8 @@ fn a_cover_hidden_in_a_large_tree_is_found_by_the_whole_and_by_its_part() {
         }
         let matrix = Matrix::new(&model);
         for (index, of) in [(0, 1), (0, 2), (1, 2)] {
-            let search = nested(&matrix, Packing::USUAL, index, of);
-            assert_eq!(solve(&search, seed).0 != Answer::NoCover, of == 1 || count(&search).solutions > 0);
+            let search = nested(&matrix, BitSetPolicy::USUAL, index, of);
+            assert_eq!(solve(&search, seed).0 != CoverVerdict::NoCover, of == 1 || count(&search).solutions > 0);
         }
     }
 }

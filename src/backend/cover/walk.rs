@@ -59,8 +59,10 @@ impl<S: State> Walk<S> {
     /// Makes the options of `item` the children of this node, and returns their number.
     #[inline]
     pub fn fork(&mut self, item: usize, dice: Option<&mut ChaCha8Rng>) -> usize {
+        debug_assert_eq!(self.floor + self.forks.len(), self.path.len(), "a node is forked once");
         let start = self.options.len();
         self.state.options_of(item, &mut self.options);
+        debug_assert!(self.options[start..].is_sorted(), "every state lists them alike");
         if let Some(dice) = dice {
             self.options[start..].shuffle(dice);
         }

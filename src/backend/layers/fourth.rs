@@ -118,7 +118,7 @@ impl FourthLayer {
         // The rank of a row is its cells less two, then its number. One cell wraps around to the highest ranks.
         let (mut best, mut rank) = (V::splat(u32::MAX), V::splat((2u32 << ROW_BITS).wrapping_neg()));
         for row in 0..n {
-            best = best.min(puzzles.get::<V>(row).count_ones().up(ROW_BITS as u32).plus(rank));
+            best = best.min(puzzles.get::<V>(row).count_ones().shift_up(ROW_BITS as u32).plus(rank));
             rank = rank.plus(V::splat(1));
         }
         let (numbers, solved) = (puzzles.get::<V>(n), V::mask_bits(best.meets(V::splat(1 << 31))));
@@ -163,7 +163,7 @@ impl FourthLayer {
 fn attacked<V: Vector>(queens: &[CacheLine], row: usize, distance: usize) -> V {
     let at = MARGIN + row;
     let columns = V::read(&queens[at - distance]).or(V::read(&queens[at])).or(V::read(&queens[at + distance]));
-    columns.or(columns.up(distance as u32)).or(columns.down(distance as u32))
+    columns.or(columns.shift_up(distance as u32)).or(columns.shift_down(distance as u32))
 }
 
 /// Passes over the rows. A column with one free cell claims its row, and a row with one free cell attacks the later
@@ -187,8 +187,8 @@ fn sweep<'a, V: Vector>(
             let free = free.without(columns[at].or(rightward[at]).or(leftward[at]));
             let queen = V::select(free.meets(free.minus_one()), zero, free);
             columns[at] = columns[at].or(queen);
-            rightward[at] = rightward[at].or(queen).up(1);
-            leftward[at] = leftward[at].or(queen).down(1);
+            rightward[at] = rightward[at].or(queen).shift_up(1);
+            leftward[at] = leftward[at].or(queen).shift_down(1);
             tallies[at].add(free);
             least[at] = least[at].min(free);
             *line = free.line();

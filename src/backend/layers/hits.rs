@@ -20,8 +20,8 @@ impl<const N: usize> Marks<N> {
     pub(super) fn marked<V: Vector>(&mut self, count: usize) -> &[u32] {
         let mut len = 0;
         for at in (0..count).step_by(WORDS) {
-            let keep = V::load_from(&self.words[at..]).nonzero() & first_words(count - at);
-            V::ramp().plus(V::splat(at as u32)).compress_into(keep, &mut self.numbers[len..]);
+            let keep = V::load(&self.words[at..]).nonzero() & first_words(count - at);
+            V::ramp().plus(V::splat(at as u32)).store_compressed(keep, &mut self.numbers[len..]);
             len += keep.count_ones() as usize;
         }
         &self.numbers[..len]
@@ -79,6 +79,6 @@ pub(super) struct Recorder<'a>(Appender<'a, 2>);
 impl Recorder<'_> {
     #[inline(always)]
     pub(super) fn push<V: Vector>(&mut self, item: usize, lanes: V) {
-        self.0.push(lanes.nonzero(), [lanes, V::ramp().up(5).or(V::splat((item * LANES) as u32))]);
+        self.0.push(lanes.nonzero(), [lanes, V::ramp().shift_up(5).or(V::splat((item * LANES) as u32))]);
     }
 }

@@ -80,8 +80,7 @@ impl Backend for Layers {
     }
 
     fn memory(&self, request: &Request) -> f64 {
-        geometry(request)
-            .map_or(0.0, |geometry| size::bytes(geometry, request.limits.thread_count(), request.limits.memory))
+        geometry(request).map_or(0.0, |geometry| size::bytes(geometry, &request.limits))
     }
 
     fn split_id(&self, _request: &Request) -> Option<String> {
@@ -103,10 +102,9 @@ impl Backend for Layers {
             }
             return Ok(());
         }
-        let whole_table_fits =
-            size::whole_table_fits(geometry, task.request.limits.thread_count(), task.request.limits.memory);
+        let whole_table_fits = size::whole_table_fits(geometry, &task.request.limits);
         let visit = &mut |cube: &Cube| visit(solution(cube));
-        task.cpu().run_job(Stacking { geometry, part, thinning, whole_table_fits, stats, visit });
+        task.cpu().run_on_vectors(Stacking { geometry, part, thinning, whole_table_fits, stats, visit });
         Ok(())
     }
 }

@@ -174,20 +174,20 @@ impl PairJoin {
         for byte in 0..4 {
             let (shift, first) = (8 * byte as u32, WORDS * byte);
             for (columns, words) in columns.chunks_exact_mut(ROWS_PER_WORD).zip(chunk.tails) {
-                let words = V::load_from(&words[first..]);
+                let words = V::load(&words[first..]);
                 for (row, columns) in columns.iter_mut().enumerate() {
                     let at = (ROW_BITS * row) as u32;
-                    let moved = if at >= shift { words.down(at - shift) } else { words.up(shift - at) };
+                    let moved = if at >= shift { words.shift_down(at - shift) } else { words.shift_up(shift - at) };
                     *columns = columns.or(moved.and(V::splat((ROW_VALUES as u32 - 1) << shift)));
                 }
             }
             let past_the_end =
                 V::ramp().plus(V::splat((CHUNK + first - chunk.len) as u32)).meets(V::splat(CHUNK as u32));
             present = V::select(past_the_end, present, present.or(V::splat(0xff << shift)));
-            let anchors = V::read(&chunk.lanes).down(shift).and(V::splat(0xff));
+            let anchors = V::read(&chunk.lanes).shift_down(shift).and(V::splat(0xff));
             let keep = anchors.nonzero();
-            V::ramp().up(2).plus(V::splat(byte as u32)).compress_into(keep, &mut numbers[count..]);
-            anchors.times(V::splat(0x0101_0101)).compress_into(keep, &mut accepting[count..]);
+            V::ramp().shift_up(2).plus(V::splat(byte as u32)).store_compressed(keep, &mut numbers[count..]);
+            anchors.times(V::splat(0x0101_0101)).store_compressed(keep, &mut accepting[count..]);
             count += keep.count_ones() as usize;
         }
         for columns in columns.iter_mut().skip(1).step_by(2) {
@@ -197,7 +197,9 @@ impl PairJoin {
             let octet = octet as usize;
             let mut lanes = present.and(V::splat(anchors));
             for (table, columns) in octets[octet % OCTETS].iter().zip(columns.chunks_exact(2)) {
-                lanes = lanes.and(columns[0].look_up(table, 0, is_wide)).and(columns[1].look_up(table, 1, is_wide));
+                lanes = lanes
+                    .and(columns[0].look_up_bytes(table, 0, is_wide))
+                    .and(columns[1].look_up_bytes(table, 1, is_wide));
             }
             hits.push(first_item + octet, lanes);
         }

@@ -242,7 +242,7 @@ fn append_indices<V: Vector>(indices: &mut Queue, vector: usize, mut lanes: V) {
     let mut indices = indices.appender(32);
     while lanes.summary() != 0 {
         let (bits, others) = lanes.pop_lowest();
-        indices.push(lanes.nonzero(), [first.plus(bits.up(WORDS.ilog2()))]);
+        indices.push(lanes.nonzero(), [first.plus(bits.shift_up(WORDS.ilog2()))]);
         lanes = others;
     }
 }

@@ -10,7 +10,7 @@ use super::blocks;
 use super::geometry::{Board, Geometry, Prefix};
 use super::stack::{self, Cube};
 use super::table::Table;
-use crate::backend::simd::vector::{Job, LANES, Vector};
+use crate::backend::simd::vector::{Kernel, LANES, Vector};
 use crate::base::watch;
 use crate::question::{Part, Stats};
 
@@ -56,7 +56,7 @@ impl Workspaces {
     }
 }
 
-impl Job for Stacking<'_> {
+impl Kernel for Stacking<'_> {
     type Output = ();
 
     fn run<V: Vector>(self) {

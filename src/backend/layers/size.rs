@@ -4,6 +4,7 @@ use super::blocks::shared_rows;
 use super::geometry::{Board, Geometry};
 use crate::backend::simd::vector::LANES;
 use crate::base::memory::MIB;
+use crate::question::Limits;
 
 /// Without a memory limit, the table of all boards is kept only up to this size.
 const DEFAULT_BUDGET: f64 = 8192.0 * MIB;
@@ -39,14 +40,28 @@ fn with_whole_table(geometry: Geometry, threads: usize) -> f64 {
 }
 
 /// Whether there is room for the table of all boards. If not, each block lists the boards that it needs.
-pub(super) fn whole_table_fits(geometry: Geometry, threads: usize, limit: Option<u64>) -> bool {
-    with_whole_table(geometry, threads) <= limit.map_or(DEFAULT_BUDGET, |bytes| bytes as f64)
+pub(super) fn whole_table_fits(geometry: Geometry, limits: &Limits) -> bool {
+    let most = if limits.memory.is_some() { f64::INFINITY } else { DEFAULT_BUDGET };
+    with_whole_table(geometry, limits.thread_count()) <= most.min(limits.memory_share() as f64)
 }
 
-pub(super) fn bytes(geometry: Geometry, threads: usize, limit: Option<u64>) -> f64 {
-    if whole_table_fits(geometry, threads, limit) {
+pub(super) fn bytes(geometry: Geometry, limits: &Limits) -> f64 {
+    let threads = limits.thread_count();
+    if whole_table_fits(geometry, limits) {
         return with_whole_table(geometry, threads);
     }
     let share = SPARED_SHARE.powi(shared_rows(geometry) as i32 - 1).max(NEIGHBOUR_SHARE);
     BOARD_BYTES * boards(geometry) * share + workspaces(geometry, threads)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_that_share_a_machine_share_its_room_for_the_table() {
+        let (geometry, alone) = (Geometry { n: 16, wraps: false }, Limits { threads: Some(1), ..Limits::default() });
+        assert!(whole_table_fits(geometry, &alone));
+        assert!(!whole_table_fits(geometry, &Limits { neighbours: 1 << 24, ..alone }));
+    }
 }

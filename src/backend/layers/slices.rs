@@ -96,8 +96,8 @@ fn swap_blocks<V: Vector, const SIZE: usize>(matrix: &mut [CacheLine; 32], low_h
     for pair in 0..16 {
         let first = pair / SIZE * 2 * SIZE + pair % SIZE;
         let (a, b) = (V::read(&matrix[first]), V::read(&matrix[first + SIZE]));
-        let differences = a.down(SIZE as u32).xor(b).and(V::splat(low_halves));
-        matrix[first] = a.xor(differences.up(SIZE as u32)).line();
+        let differences = a.shift_down(SIZE as u32).xor(b).and(V::splat(low_halves));
+        matrix[first] = a.xor(differences.shift_up(SIZE as u32)).line();
         matrix[first + SIZE] = b.xor(differences).line();
     }
 }

@@ -126,5 +126,6 @@ pub(super) fn images(geometry: Geometry, cube: &Cube) -> Vec<Cube> {
 /// The solutions that a reached cube accounts for: its whole orbit if it is the least reached cube in there.
 pub(super) fn credited(geometry: Geometry, cube: &Cube) -> Vec<Cube> {
     let orbit = images(geometry, cube);
+    debug_assert!(orbit.contains(cube) && 48_usize.is_multiple_of(orbit.len()));
     if orbit.iter().find(|image| is_reached(geometry, image)) == Some(cube) { orbit } else { Vec::new() }
 }

@@ -166,7 +166,7 @@ impl Place {
         let (column, others) = to_try.pop_lowest();
         this_row.push(present & others.nonzero(), [others, columns, rightward, leftward, low, high]);
 
-        let field = column.up((ROW_BITS * (self.tail_row % ROWS_PER_WORD)) as u32);
+        let field = column.shift_up((ROW_BITS * (self.tail_row % ROWS_PER_WORD)) as u32);
         if self.tail_row < ROWS_PER_WORD {
             low = low.or(field);
         } else {
@@ -176,14 +176,15 @@ impl Place {
         let (columns, rightward, leftward) = (columns.or(queen), rightward.or(queen), leftward.or(queen));
         // In the last row, the main diagonals end in the two corners.
         let has_diagonals = rightward.and(V::splat(1 << last)).min(leftward.and(V::splat(1)));
-        let rightward = rightward.up(1).or(rightward.down(last).and(wrap));
-        let leftward = leftward.down(1).or(leftward.and(wrap).up(last));
+        let rightward = rightward.shift_up(1).or(rightward.shift_down(last).and(wrap));
+        let leftward = leftward.shift_down(1).or(leftward.and(wrap).shift_up(last));
         let to_try = V::splat(self.ahead[0]).without(columns.or(rightward).or(leftward));
         let goes_on = match self.geometry.n - self.row {
             1 => has_diagonals,
             2 => to_try,
             // The row after next must have room too.
-            _ => to_try.min(V::splat(self.ahead[1]).without(columns.or(rightward.up(1)).or(leftward.down(1)))),
+            _ => to_try
+                .min(V::splat(self.ahead[1]).without(columns.or(rightward.shift_up(1)).or(leftward.shift_down(1)))),
         };
         next_row.push(present & goes_on.nonzero(), [to_try, columns, rightward, leftward, low, high]);
     }

@@ -15,7 +15,7 @@ use super::geometry::{Board, Geometry};
 use super::stack::Cube;
 use super::table::Table;
 use crate::backend::simd::Cpu;
-use crate::backend::simd::vector::{Job, LANES, Vector};
+use crate::backend::simd::vector::{Kernel, LANES, Vector};
 
 /// Searches batches of anchors, in the table of all boards or in tables of their own.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ struct Batches<'a> {
     whole_table: bool,
 }
 
-impl Job for Batches<'_> {
+impl Kernel for Batches<'_> {
     type Output = Vec<Vec<Findings>>;
 
     fn run<V: Vector>(self) -> Self::Output {
@@ -71,7 +71,7 @@ fn recount_sample(n: usize, batch_count: usize, anchors_per_batch: usize) {
     let mut batches =
         std::iter::from_fn(batch).filter(|all| all.len() >= anchors_per_batch).take(batch_count).collect_vec();
     batches.iter_mut().for_each(|anchors| anchors.truncate(LANES));
-    let findings = Cpu::best().run_job(Batches { geometry, batches: &batches, whole_table: true });
+    let findings = Cpu::best().run_on_vectors(Batches { geometry, batches: &batches, whole_table: true });
     for (anchors, findings) in batches.iter().zip_eq(&findings) {
         for at in index::sample(&mut random, anchors.len(), anchors_per_batch) {
             let Stacks { pairs, triples, quadruples } = recount(geometry, anchors[at], &findings[at]);
@@ -107,7 +107,7 @@ fn every_instruction_set_and_table_finds_the_stacks_of_the_plain_search() {
         let geometry = Geometry { n, wraps };
         let batches = all_anchors(geometry).chunks(LANES).map(<[Board]>::to_vec).collect_vec();
         let runs = iproduct!(Cpu::all().collect_vec(), [false, true]).map(|(instructions, whole_table)| {
-            instructions.run_job(Batches { geometry, batches: &batches, whole_table })
+            instructions.run_on_vectors(Batches { geometry, batches: &batches, whole_table })
         });
         let runs = runs.collect_vec();
         assert!(runs.iter().all_equal(), "{geometry:?}");
@@ -123,7 +123,7 @@ fn every_instruction_set_finds_the_stacks_of_a_crowded_anchor_of_order_17() {
     let geometry = flat(17);
     let anchor = Board::from_columns([0, 5, 15, 12, 10, 4, 7, 3, 16, 2, 13, 9, 14, 8, 11, 1, 6]);
     for instructions in Cpu::all().collect_vec() {
-        let found = instructions.run_job(Batches { geometry, batches: &[vec![anchor]], whole_table: false });
+        let found = instructions.run_on_vectors(Batches { geometry, batches: &[vec![anchor]], whole_table: false });
         let stacks = recount(geometry, anchor, &found[0][0]);
         assert!(geometry.is_anchor(anchor) && stacks.pairs > 4 * LANES as u64 && stacks.quadruples > 0, "{stacks:?}");
     }
@@ -134,7 +134,7 @@ fn every_instruction_set_finds_the_stacks_of_a_crowded_anchor_of_order_17() {
 fn an_anchor_whose_triples_come_in_several_lots_loses_none() {
     let anchor = Board::from_columns([0, 4, 9, 14, 8, 3, 7, 12, 17, 11, 16, 5, 2, 10, 1, 6, 15, 13]);
     let batches = Batches { geometry: flat(18), batches: &[vec![anchor]], whole_table: false };
-    let found = &Cpu::best().run_job(batches)[0][0];
+    let found = &Cpu::best().run_on_vectors(batches)[0][0];
     assert_eq!([found.pairs, found.triples, found.quadruples], [43_502, 152_322, 117]);
 }
 
@@ -145,7 +145,7 @@ fn the_anchor_of_a_known_cube_of_order_19_leads_back_to_it() {
     let (cubes, anchors): (Vec<_>, Vec<_>) = cubes.into_iter().filter(|&(_, layer)| geometry.is_anchor(layer)).unzip();
     // The same anchor lies next to the bottom of one cube and next to the top of the other.
     assert!(anchors.len() == 2 && anchors[0] == anchors[1]);
-    let found = Cpu::best().run_job(Batches { geometry, batches: &[vec![anchors[0]]], whole_table: false });
+    let found = Cpu::best().run_on_vectors(Batches { geometry, batches: &[vec![anchors[0]]], whole_table: false });
     assert!(cubes.iter().all(|cube| found[0][0].reached.contains(cube)));
 }
 

@@ -9,7 +9,7 @@ use super::batch::{Findings, Workspace};
 use super::geometry::{Board, Cells, Geometry, MAX_N};
 use super::table::Table;
 use crate::backend::simd::Cpu;
-use crate::backend::simd::vector::{Job, Vector};
+use crate::backend::simd::vector::{Kernel, Vector};
 use crate::{Cell, Instance, Problem, Settings};
 
 /// The search around one anchor, for neighbours that lie within `cells`.
@@ -23,7 +23,7 @@ fn packed(layer: &[Cell]) -> Board {
     Board::from_columns(layer.iter().map(|queen| queen.column() as usize - 1))
 }
 
-impl Job for Within<'_> {
+impl Kernel for Within<'_> {
     type Output = Findings;
 
     fn run<V: Vector>(self) -> Findings {
@@ -75,7 +75,7 @@ fn every_instruction_set_finds_the_stacks_within_a_few_cells_at_orders_20_to_24(
         quadruples_seen += expected[2];
         for cpu in Cpu::all() {
             let geometry = Geometry { n: n as usize, wraps: false };
-            let found = cpu.run_job(Within { geometry, anchor: &anchor, cells: &cells });
+            let found = cpu.run_on_vectors(Within { geometry, anchor: &anchor, cells: &cells });
             assert_eq!([found.pairs, found.triples, found.quadruples], expected, "n = {n}, {cpu:?}");
         }
     }
@@ -91,6 +91,6 @@ fn three_layers_of_a_known_cube_of_order_23_lead_back_to_it() {
     let cube = (0..23).map(|height| packed(&layer(height))).collect_vec();
     for (wraps, cpu) in iproduct!([false, true], Cpu::all().collect_vec()) {
         let (geometry, cells) = (Geometry { n: 23, wraps }, [layer(0), layer(2)].concat());
-        assert!(cpu.run_job(Within { geometry, anchor: &layer(1), cells: &cells }).reached.contains(&cube));
+        assert!(cpu.run_on_vectors(Within { geometry, anchor: &layer(1), cells: &cells }).reached.contains(&cube));
     }
 }

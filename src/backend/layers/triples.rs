@@ -121,8 +121,8 @@ impl Tester {
                 let row = SIEVE_START + 2 * pair;
                 let width = cells[row + 1].count_ones();
                 let line = rank(&words, cells, row).times(V::splat(width)).plus(rank(&words, cells, row + 1));
-                let place = line.plus(V::splat(first_line)).up(PLACES_PER_LINE.ilog2());
-                packed[pair / 2] = packed[pair / 2].or(place.up(16 * (pair % 2) as u32));
+                let place = line.plus(V::splat(first_line)).shift_up(PLACES_PER_LINE.ilog2());
+                packed[pair / 2] = packed[pair / 2].or(place.shift_up(16 * (pair % 2) as u32));
                 first_line += cells[row].count_ones() * width;
             }
             let packed = [packed[0].words(), packed[1].words(), packed[2].words(), packed[3].words()];
@@ -199,7 +199,7 @@ fn middle_lanes<V: Vector>(pairs: &PairTable, places: &Places) -> V {
     let mut lanes = V::splat(u32::MAX);
     for pair in 0..SIEVE_PAIRS {
         let place = (places[pair / 2] >> (16 * (pair % 2))) as u16;
-        lanes = lanes.and(V::load_from(&CacheLine::flatten(pairs)[2 * usize::from(place)..]));
+        lanes = lanes.and(V::load(&CacheLine::flatten(pairs)[2 * usize::from(place)..]));
     }
     lanes
 }

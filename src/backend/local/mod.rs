@@ -17,7 +17,7 @@ use crate::problem::{Cell, Problem, Puzzle};
 use crate::question::{Effect, Feature, Request, Solution, Stats, Switch};
 
 /// The partners, two rounds of singles, the pairs, and the cells made from them.
-const BYTES_PER_QUEEN: f64 = 40.0;
+const BYTES_PER_QUEEN: f64 = 28.0 + size_of::<Cell>() as f64;
 
 pub(super) struct Local;
 
@@ -40,7 +40,7 @@ impl Backend for Local {
 
     /// It never says "unsat", so it owes no proof.
     fn features(&self) -> &[Feature] {
-        &[Feature::Stopping, Feature::Cells, Feature::Proofs]
+        &[Feature::Stopping, Feature::Cells, Feature::Proofs, Feature::AnyNumber]
     }
 
     fn effect(&self, switch: Switch, _request: &Request) -> Effect {
@@ -58,20 +58,21 @@ impl Backend for Local {
     fn solve(&self, task: &Task, _stats: &mut Stats) -> Result<Verdict> {
         let puzzle = puzzle_of(task.request)?;
         let (row_offset, column_offset) = offsets(puzzle)?;
-        let pair = |cell: &Cell| ((cell.row() + row_offset) as usize, (cell.column() + column_offset) as usize);
-        let cell = |(x, y): (u32, u32)| Cell::flat(x - row_offset, y - column_offset);
-        let given: Vec<_> = puzzle.given.iter().map(pair).collect();
+        let Some(spare) = puzzle.n.checked_sub(puzzle.pieces()) else { return Ok(Verdict::Unknown) };
+        let pair = |cell: &Cell| (cell.row() + row_offset, cell.column() + column_offset);
+        let given: Vec<_> = puzzle.given.iter().map(pair).map(|(x, y)| (x as usize, y as usize)).collect();
+        let blocked: Vec<_> = puzzle.blocked.iter().map(pair).collect();
         let rules = Rules {
             first: row_offset as usize + 1,
             pairs: puzzle.n as usize,
+            spare: spare as usize,
             two_sided: puzzle.rules != Problem::Shen,
             given: &given,
             reserved: &[],
-            allowed: &|x, y| puzzle.blocked.binary_search(&cell((x as u32, y as u32))).is_err(),
+            allowed: &|x, y| blocked.binary_search(&(x as u32, y as u32)).is_err(),
         };
-        Ok(match search(&rules, task.request.method.seed) {
-            Some(pairs) => Verdict::Sat(Solution::Cells(pairs.into_iter().map(cell).collect())),
-            None => Verdict::Unknown,
-        })
+        let Some(pairs) = search(&rules, task.request.method.seed) else { return Ok(Verdict::Unknown) };
+        let cells = pairs.into_iter().map(|(x, y)| Cell::flat(x - row_offset, y - column_offset));
+        Ok(Verdict::Sat(Solution::Cells(cells.collect())))
     }
 }

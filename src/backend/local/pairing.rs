@@ -6,6 +6,8 @@ use super::bits::{Bits, Values};
 pub(crate) struct Rules<'a> {
     pub(crate) first: usize,
     pub(crate) pairs: usize,
+    /// How many of those pairs are left unmade.
+    pub(crate) spare: usize,
     /// Whether each pair takes one number from the lower half and one from the upper.
     pub(crate) two_sided: bool,
     /// Pairs that are already made.
@@ -19,7 +21,7 @@ pub(crate) struct Rules<'a> {
 impl Rules<'_> {
     /// Slater's problem: row i is the number i, and column j the number n + j.
     pub(crate) fn slater(n: usize) -> Self {
-        Self { first: 1, pairs: n, two_sided: true, given: &[], reserved: &[], allowed: &|_, _| true }
+        Self { first: 1, pairs: n, spare: 0, two_sided: true, given: &[], reserved: &[], allowed: &|_, _| true }
     }
 
     pub(super) fn end(&self) -> usize {
@@ -70,6 +72,7 @@ impl Pairing {
     }
 
     pub(super) fn join(&mut self, x: usize, y: usize) {
+        debug_assert!(self.singles.contains(x) && self.singles.contains(y) && self.values.admits(x, y));
         self.partners[x] = y as u32;
         self.partners[y] = x as u32;
         self.mark(x, y, true);

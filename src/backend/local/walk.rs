@@ -25,7 +25,7 @@ const STEPS_PER_ANCHOR: usize = 64;
 
 /// The pairs of a solution in increasing order, or `None` if the walk gave up.
 pub(crate) fn search(rules: &Rules, seed: u64) -> Option<Vec<(u32, u32)>> {
-    let pairing = Pairing::given(rules)?;
+    let pairing = Pairing::given(rules).filter(|pairing| pairing.missing_pairs >= rules.spare)?;
     let (first, middle, end) = (rules.first, rules.first + rules.pairs, rules.end());
     let windows = match rules.two_sided {
         true => [windows(&pairing, middle, end), windows(&pairing, first, middle)],
@@ -103,7 +103,7 @@ impl Walk<'_> {
         let (mut steps, mut last_gain, mut last_record) = (0, 0, 0);
         let mut fewest_missing = size;
         let mut round = Vec::new();
-        while self.pairing.missing_pairs > 0 {
+        while self.pairing.missing_pairs > self.rules.spare {
             watch::checkpoint();
             self.start_round(&mut round);
             let (lower, upper) = round.split_at(round.len() / 2);
@@ -124,13 +124,20 @@ impl Walk<'_> {
                 }
                 steps += 1;
                 if steps - last_gain > kick_after {
-                    self.kick(x)?;
+                    match self.kick(x) {
+                        Some(()) => {}
+                        None if self.rules.spare > 0 => self.waiting.push(x as u32),
+                        None => return None,
+                    }
                     last_gain = steps;
                 } else if self.step(x, others[self.side(x)]) {
                     last_gain = steps;
                 }
                 if self.pairing.missing_pairs < fewest_missing {
                     (fewest_missing, last_record) = (self.pairing.missing_pairs, steps);
+                    if fewest_missing == self.rules.spare {
+                        break;
+                    }
                 }
             }
         }

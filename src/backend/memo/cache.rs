@@ -1,6 +1,11 @@
 //! The counts of subproblems, within a fixed number of bytes.
 //!
 //! An entry holds its whole key. The hash only says where to look, so no collision can change a count.
+//!
+//! A full cache drops the entries with the least *credit*, and takes that much from the others. A use renews it, as in
+//! Young's GreedyDual (1994). The credit is large at every second depth, larger at every fourth, and so on. What stays
+//! is then whole levels of the tree, and the search repeats only the few levels between them. If only the latest
+//! entries stayed, each miss would lead to more misses, all the way down.
 
 use std::hash::BuildHasher;
 
@@ -8,11 +13,16 @@ use foldhash::fast::FixedState;
 use num_bigint::BigUint;
 
 use super::count::Count;
+use crate::base::watch;
 
-/// Marks a stored count that is the position of a big number.
+/// Marks a stored count that is the number of words of a big one.
 const BIG: u64 = 1 << 63;
 /// A slot names its entry in 32 bits.
-const MAX_BYTES: usize = 1 << 35;
+const MAX_BYTES: usize = 1 << 34;
+/// A key of this many words is not stored.
+const KEY_LIMIT: usize = 1 << 24;
+/// A full cache drops one word in so many.
+const DROPPED_ONE_IN: usize = 4;
 
 /// What is known of a subproblem.
 #[derive(Clone, Default)]
@@ -22,54 +32,108 @@ pub(super) struct Known {
     pub worth: f32,
 }
 
-/// An open-addressed table, which is at most half full.
-#[derive(Default)]
-struct Table {
-    /// The hash of an entry above its position plus 1, or 0.
-    slots: Vec<u64>,
-    /// Each entry is its worth above the length of its key, then its count, then its key.
-    entries: Vec<u64>,
-    len: usize,
-    big: Vec<BigUint>,
-    big_bytes: usize,
+/// The credit of a node that is `depth` options deep, below one that is `above` deep. Forced moves skip depths, so it
+/// goes by the largest power of two that has a multiple between them.
+pub(super) fn credit(above: usize, depth: usize) -> u8 {
+    4_u8.saturating_pow(((above ^ depth) | 1).ilog2())
 }
 
-impl Table {
-    fn get(&self, hash: u32, key: &[u64]) -> Option<Known> {
-        let mask = self.slots.len().checked_sub(1)?;
-        let slots = (hash as usize..).map(|at| self.slots[at & mask]).take_while(|&slot| slot != 0);
-        let mut alike =
-            slots.filter(|slot| slot >> 32 == u64::from(hash)).map(|slot| &self.entries[slot as u32 as usize - 1..]);
-        let entry = alike.find(|entry| entry[2..][..entry[0] as u32 as usize] == *key)?;
-        let count = if entry[1] < BIG {
-            Count::Small(entry[1])
-        } else {
-            Count::Big(self.big[(entry[1] - BIG) as usize].clone())
-        };
-        Some(Known { count, worth: f32::from_bits((entry[0] >> 32) as u32) })
+/// The words from an entry on: its worth, credit and length of key in one, its count, its key, and any big count.
+#[derive(Clone, Copy)]
+struct Entry<'a>(&'a [u64]);
+
+impl<'a> Entry<'a> {
+    fn header(worth: f32, credit: u8, key: &[u64]) -> u64 {
+        u64::from(worth.to_bits()) << 32 | u64::from(credit) << 24 | key.len() as u64
     }
 
-    fn insert(&mut self, hash: u32, key: &[u64], known: &Known) {
-        if 2 * self.len >= self.slots.len() {
-            let larger = vec![0; (2 * self.slots.len()).max(64)];
-            std::mem::replace(&mut self.slots, larger)
-                .into_iter()
-                .filter(|&slot| slot != 0)
-                .for_each(|slot| self.place(slot));
+    /// The header that it would have with this credit.
+    fn with_credit(self, credit: u8) -> u64 {
+        Self::header(self.worth(), credit, self.key())
+    }
+
+    fn worth(self) -> f32 {
+        f32::from_bits((self.0[0] >> 32) as u32)
+    }
+
+    fn credit(self) -> u8 {
+        (self.0[0] >> 24) as u8
+    }
+
+    fn key(self) -> &'a [u64] {
+        &self.0[2..][..self.0[0] as usize % KEY_LIMIT]
+    }
+
+    fn words(self) -> usize {
+        2 + self.key().len() + self.0[1].saturating_sub(BIG) as usize
+    }
+
+    fn count(self) -> Count {
+        if self.0[1] < BIG {
+            return Count::Small(self.0[1]);
         }
-        self.place(u64::from(hash) << 32 | (self.entries.len() as u64 + 1));
-        let count = match &known.count {
-            &Count::Small(count) if count < BIG => count,
-            count => {
-                let count = count.clone().into_big();
-                self.big_bytes += 64 + count.bits() as usize / 8;
-                self.big.push(count);
-                BIG + self.big.len() as u64 - 1
-            }
+        Count::Big(match &self.0[2 + self.key().len()..self.words()] {
+            // These are the most common, and need no list of halves.
+            &[low] => low.into(),
+            &[low, high] => (u128::from(high) << 64 | u128::from(low)).into(),
+            words => BigUint::new(words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect()),
+        })
+    }
+}
+
+/// An open-addressed table, which is at most half full.
+pub(super) struct Cache {
+    /// The hash of an entry above its position plus 1, or 0.
+    slots: Vec<u64>,
+    /// End to end, the oldest first.
+    entries: Vec<u64>,
+    len: usize,
+    most_words: usize,
+    /// Whether the search would gain from a larger one, so that the watch is told when it is full.
+    pub matters: bool,
+    /// The bits of a hash that are used. Tests use few.
+    pub hash_bits: u32,
+}
+
+impl Cache {
+    pub fn new(bytes: usize) -> Self {
+        let most_words = bytes.min(MAX_BYTES) / 8;
+        Self { slots: vec![0; 16], entries: Vec::new(), len: 0, most_words, matters: true, hash_bits: u32::MAX }
+    }
+
+    fn hash(&self, key: &[u64]) -> u32 {
+        FixedState::default().hash_one(key) as u32 & self.hash_bits
+    }
+
+    /// What is known of `key`, whose entry then has at least this `credit`.
+    pub fn get(&mut self, key: &[u64], credit: u8) -> Option<Known> {
+        let (hash, mask) = (self.hash(key), self.slots.len() - 1);
+        let slots = (hash as usize..).map(|at| self.slots[at & mask]).take_while(|&slot| slot != 0);
+        let mut alike = slots.filter(|slot| slot >> 32 == u64::from(hash)).map(|slot| slot as u32 as usize - 1);
+        let at = alike.find(|&at| Entry(&self.entries[at..]).key() == key)?;
+        let entry = Entry(&self.entries[at..]);
+        let known = Known { count: entry.count(), worth: entry.worth() };
+        if entry.credit() < credit {
+            self.entries[at] = entry.with_credit(credit);
+        }
+        Some(known)
+    }
+
+    pub fn insert(&mut self, key: &[u64], known: &Known, credit: u8) {
+        let (count, big) = match &known.count {
+            &Count::Small(count) if count < BIG => (count, None),
+            &Count::Small(count) => (BIG + 1, Some(&BigUint::from(count))),
+            Count::Big(count) => (BIG + count.iter_u64_digits().len() as u64, Some(count)),
         };
-        self.entries.extend([u64::from(known.worth.to_bits()) << 32 | key.len() as u64, count]);
+        if key.len() >= KEY_LIMIT || !self.make_room(2 + key.len() + count.saturating_sub(BIG) as usize) {
+            return;
+        }
+        self.place(u64::from(self.hash(key)) << 32 | (self.entries.len() as u64 + 1));
+        self.entries.extend([Entry::header(known.worth, credit, key), count]);
         self.entries.extend_from_slice(key);
+        self.entries.extend(big.into_iter().flat_map(BigUint::iter_u64_digits));
         self.len += 1;
+        debug_assert!(2 * self.len <= self.slots.len());
     }
 
     fn place(&mut self, slot: u64) {
@@ -78,40 +142,71 @@ impl Table {
         self.slots[free & mask] = slot;
     }
 
-    /// With room for the entries to move, and for the slots to double.
-    fn bytes(&self) -> usize {
-        8 * (2 * self.entries.len() + 3 * self.slots.len()) + self.big_bytes
-    }
-}
-
-/// When the young table has taken half the room, it becomes the old one. What is used again moves back to the young.
-pub(super) struct Cache {
-    young: Table,
-    old: Table,
-    bytes: usize,
-    /// The bits of a hash that are used. Tests use few.
-    pub hash_bits: u32,
-}
-
-impl Cache {
-    pub fn new(bytes: usize) -> Self {
-        Self { young: Table::default(), old: Table::default(), bytes: bytes.min(MAX_BYTES), hash_bits: u32::MAX }
-    }
-
-    fn hash(&self, key: &[u64]) -> u32 {
-        FixedState::default().hash_one(key) as u32 & self.hash_bits
-    }
-
-    pub fn get(&mut self, key: &[u64]) -> Option<Known> {
-        let hash = self.hash(key);
-        self.young.get(hash, key).or_else(|| self.old.get(hash, key).inspect(|known| self.insert(key, known)))
-    }
-
-    pub fn insert(&mut self, key: &[u64], known: &Known) {
-        if 2 * self.young.bytes() >= self.bytes {
-            self.old = std::mem::take(&mut self.young);
+    /// For one more entry of so many words. False if even an empty cache has none.
+    fn make_room(&mut self, words: usize) -> bool {
+        loop {
+            let (wanted, must_double) = (self.entries.len() + words, 2 * self.len == self.slots.len());
+            // While the slots double, the old and the new are both there.
+            let room = self.most_words.saturating_sub(if must_double { 3 } else { 1 } * self.slots.len());
+            if wanted <= room {
+                if must_double {
+                    self.entries.shrink_to(room);
+                    let larger = vec![0; 2 * self.slots.len()];
+                    let slots = std::mem::replace(&mut self.slots, larger);
+                    slots.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.place(slot));
+                }
+                if wanted > self.entries.capacity() {
+                    self.entries.reserve_exact((2 * wanted).min(room) - self.entries.len());
+                }
+                return true;
+            } else if self.len == 0 {
+                return false;
+            }
+            self.evict();
         }
-        self.young.insert(self.hash(key), key, known);
+    }
+
+    /// The credit below which all entries go, and how many words must go of those that have just that much.
+    fn threshold(&self) -> (u8, usize) {
+        let (mut words_by_credit, mut at) = ([0; 256], 0);
+        while at < self.entries.len() {
+            let entry = Entry(&self.entries[at..]);
+            words_by_credit[usize::from(entry.credit())] += entry.words();
+            at += entry.words();
+        }
+        let (mut credit, mut words) = (0, self.entries.len().div_ceil(DROPPED_ONE_IN));
+        while words > words_by_credit[credit] {
+            (credit, words) = (credit + 1, words - words_by_credit[credit]);
+        }
+        (credit as u8, words)
+    }
+
+    #[cold]
+    fn evict(&mut self) {
+        if self.matters {
+            watch::run_short_of_cache();
+        }
+        let (threshold, mut tied_words) = self.threshold();
+        self.slots.fill(0);
+        let (mut at, mut end) = (0, 0);
+        while at < self.entries.len() {
+            watch::checkpoint();
+            let entry = Entry(&self.entries[at..]);
+            let words = entry.words();
+            match entry.credit().checked_sub(threshold) {
+                None => self.len -= 1,
+                Some(0) if tied_words > 0 => (self.len, tied_words) = (self.len - 1, tied_words.saturating_sub(words)),
+                Some(credit) => {
+                    let (header, hash) = (entry.with_credit(credit), self.hash(entry.key()));
+                    self.entries.copy_within(at..at + words, end);
+                    self.entries[end] = header;
+                    self.place(u64::from(hash) << 32 | (end as u64 + 1));
+                    end += words;
+                }
+            }
+            at += words;
+        }
+        self.entries.truncate(end);
     }
 }
 
@@ -122,14 +217,15 @@ mod tests {
     #[test]
     fn it_stays_within_its_bytes_and_keeps_what_is_used() {
         let (mut cache, big) = (Cache::new(1 << 16), BigUint::from(7_u8).pow(500));
-        cache.insert(&[u64::MAX], &Known { count: Count::Big(big.clone()), worth: 1.0 });
+        cache.insert(&[u64::MAX], &Known { count: Count::Big(big.clone()), worth: 1.0 }, 1);
         for key in 0..20_000 {
-            cache.insert(&[key; 3], &Known { count: Count::Small(u64::MAX - key), worth: 1.0 });
-            assert_eq!(cache.get(&[u64::MAX]).unwrap().count.into_big(), big);
-            assert_eq!(cache.get(&[key; 3]).unwrap().count.into_big(), (u64::MAX - key).into());
-            let held = |table: &Table| 8 * (table.entries.capacity() + table.slots.capacity()) + table.big_bytes;
-            assert!(held(&cache.young) + held(&cache.old) <= 1 << 16);
+            cache.insert(&[key; 3], &Known { count: Count::Small(u64::MAX - key), worth: 1.0 }, 1);
+            assert_eq!(cache.get(&[u64::MAX], 4).unwrap().count.into_big(), big);
+            assert_eq!(cache.get(&[key; 3], 1).unwrap().count.into_big(), (u64::MAX - key).into());
+            assert!(8 * (cache.entries.capacity() + cache.slots.capacity()) <= 1 << 16);
         }
-        assert!(cache.get(&[0; 3]).is_none());
+        assert!(cache.get(&[0; 3], 1).is_none());
+        cache.insert(&[1; 9000], &Known::default(), 1);
+        assert!(cache.get(&[1; 9000], 1).is_none());
     }
 }

@@ -11,6 +11,7 @@ use super::descent::Descent;
 use super::order;
 use crate::backend::cover::{Matrix, Reduced, Trail, Weights, Work};
 use crate::backend::simd::Cpu;
+use crate::base::watch;
 use crate::model::Model;
 
 const TURN: u64 = 1 << 16;
@@ -20,6 +21,8 @@ const LEAST_SHARE: f64 = 1.0 / 32.0;
 const FAIR_TICKS: f64 = 70.0;
 /// The less promising descent gets at least this share of the other's ticks.
 const UNDERDOG: f64 = 1.0 / 8.0;
+/// The cache plainly pays once it has saved this many nodes for each that was searched.
+const PLAIN_SAVING: f64 = 4.0;
 
 pub(in crate::backend) struct Counter {
     cache: Cache,
@@ -78,6 +81,17 @@ impl Counter {
         self.search.iter().flat_map(|(_, descents)| descents).map(|descent| descent.nodes).sum()
     }
 
+    /// For the partner of another search. Its cache matters only once it pays.
+    pub fn into_partner(mut self) -> Self {
+        self.cache.matters = false;
+        self
+    }
+
+    fn cache_pays(&self) -> bool {
+        let saved: f64 = self.search.iter().flat_map(|(_, descents)| descents).map(|descent| descent.saved).sum();
+        saved > PLAIN_SAVING * self.nodes() as f64
+    }
+
     /// Takes the turns that `credit` pays for, in all calls together.
     pub fn run(&mut self, credit: f64) -> Option<BigUint> {
         while let Some((_, descents)) = self.search.as_mut().filter(|_| !self.starts.is_empty()) {
@@ -99,6 +113,10 @@ impl Counter {
                 self.total += count.into_big();
                 self.starts.pop();
                 self.enter();
+            }
+            if self.cache_pays() {
+                self.cache.matters = true;
+                watch::outrun_parts();
             }
         }
         Some(self.total.clone())

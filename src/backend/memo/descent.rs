@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::cache::{Cache, Known};
+use super::cache::{self, Cache, Known};
 use super::count::Count;
 use crate::backend::cover::{Trail, Weights};
 use crate::base::watch;
@@ -12,6 +12,9 @@ struct Fork {
     key: usize,
     options: usize,
     next: usize,
+    /// How many options are chosen here, and the credit of its entry in the cache.
+    depth: usize,
+    credit: u8,
     /// The sum over the options that are done.
     known: Known,
 }
@@ -94,7 +97,9 @@ impl Descent {
             self.trail.live.describe(&mut self.keys);
         }
         self.trail.ticks += 60 + 2 * (self.keys.len() - key) as u64;
-        if let Some(known) = cache.get(&self.keys[key..]) {
+        let depth = self.trail.chosen().len();
+        let credit = cache::credit(self.forks.last().map_or(0, |fork| fork.depth), depth);
+        if let Some(known) = cache.get(&self.keys[key..], credit) {
             self.keys.truncate(key);
             self.saved += f64::from(known.worth) - 1.0;
             return Continue(Some(known));
@@ -103,7 +108,8 @@ impl Descent {
             self.weights.as_ref().and_then(|weights| weights.best_item(&mut self.trail)).unwrap_or(first as usize);
         let options = self.options.len();
         self.options.extend(self.trail.options_of(item));
-        self.forks.push(Fork { key, options, next: options, known: Known { count: Count::Small(0), worth: 1.0 } });
+        let known = Known { count: Count::Small(0), worth: 1.0 };
+        self.forks.push(Fork { key, options, next: options, depth, credit, known });
         self.trail.empty(item);
         self.trail.mark();
         Continue(None)
@@ -112,7 +118,7 @@ impl Descent {
     fn leave(&mut self, cache: &mut Cache, is_listing: bool) -> Option<Known> {
         let fork = self.forks.pop()?;
         if !is_listing || matches!(fork.known.count, Count::Small(0)) {
-            cache.insert(&self.keys[fork.key..], &fork.known);
+            cache.insert(&self.keys[fork.key..], &fork.known, fork.credit);
         }
         self.keys.truncate(fork.key);
         self.options.truncate(fork.options);

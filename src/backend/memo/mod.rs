@@ -21,8 +21,10 @@ use crate::question::{Effect, Feature, Request, Stats, Switch};
 
 /// The most that the cache takes without `--memory`.
 const USUAL_CACHE: f64 = 4096.0 * MIB;
-/// What the program takes before it searches.
+/// What the program may take before it searches.
 const PROGRAM: f64 = 24.0 * MIB;
+/// The cache gets this share of a small room, so that it does not vanish as the room comes down to [`PROGRAM`].
+const LEAST_SHARE: f64 = 0.125;
 
 pub(super) struct Memo;
 
@@ -34,7 +36,8 @@ impl Memo {
             Some(_) => request.limits.memory_share() as f64,
             None => USUAL_CACHE.min(request.limits.memory_share() as f64 / 2.0),
         };
-        let cache = (room - reserved - Self.memory(request) - PROGRAM).max(MIB);
+        let room = room - reserved - Self.memory(request);
+        let cache = (room - PROGRAM).max(LEAST_SHARE * room).max(MIB);
         let prefixes = general::prefixes(model, request.share.part);
         Counter::new(model, &prefixes, Cache::new(cache as usize), MAX_COPIED_SIZES, task.cpu())
     }
@@ -46,16 +49,7 @@ impl Backend for Memo {
     }
 
     fn features(&self) -> &[Feature] {
-        &[
-            Feature::AllSolutions,
-            Feature::Stopping,
-            Feature::Parts,
-            Feature::Cells,
-            Feature::Variants,
-            Feature::Invariants,
-            Feature::DlxFiles,
-            Feature::Colours,
-        ]
+        Cover.features()
     }
 
     fn effect(&self, switch: Switch, request: &Request) -> Effect {

@@ -11,6 +11,7 @@ use super::descent::Descent;
 use super::*;
 use crate::backend::cover::tests::{brute_force, model, random_model, small_models, sorted};
 use crate::backend::cover::{Matrix, Trail, Weights};
+use crate::backend::scheduler::on_threads;
 use crate::backend::simd::Cpu;
 use crate::model::Entry;
 
@@ -116,6 +117,37 @@ fn domino_tilings_are_counted_exactly_and_in_few_nodes() {
         let (strip, nodes) = count(&dominoes(2, 5000), cache);
         assert_eq!(strip, fibonacci(5001));
         assert!(nodes < 100_000, "{nodes}");
+    }
+}
+
+#[test]
+fn a_count_slows_by_degrees_as_its_cache_shrinks() {
+    let model = dominoes(12, 12);
+    let (expected, roomy) = count(&model, Cache::new(1 << 30));
+    for (kib, most_slowdown) in [(512, 2), (256, 3), (128, 8)] {
+        let (found, nodes) = count(&model, Cache::new(kib << 10));
+        assert!(found == expected && nodes < most_slowdown * roomy, "{nodes} nodes for {roomy} in {kib} KiB");
+    }
+}
+
+#[test]
+fn the_watch_hears_of_a_cache_that_pays_and_of_one_that_is_too_small() {
+    let heard = |model: &Model, bytes: usize, is_partner: bool| {
+        let watch = std::sync::Arc::new(crate::base::watch::Watch::default());
+        on_threads(1, || {
+            watch.attach();
+            let counter = Counter::new(model, &[Vec::new()], Cache::new(bytes), MAX_COPIED_SIZES, Cpu::best());
+            if is_partner { counter.into_partner() } else { counter }.run(f64::INFINITY)
+        });
+        (watch.outruns_parts(), watch.is_short_of_cache())
+    };
+    let puzzle = crate::problem::Puzzle::new(crate::Problem::Queens.into(), 10).unwrap();
+    let (queens, tiles) = (crate::model::build(&puzzle, Default::default()).0, dominoes(10, 10));
+    for is_partner in [false, true] {
+        assert_eq!(heard(&tiles, 1 << 30, is_partner), (true, false));
+        assert_eq!(heard(&tiles, 1 << 16, is_partner), (true, true));
+        assert_eq!(heard(&queens, 1 << 30, is_partner), (false, false));
+        assert_eq!(heard(&queens, 1 << 16, is_partner), (false, !is_partner));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The search of a matrix of any size, on Solnon and Knuth's dancing cells: removal from an item's options is a swap.
 
 use super::matrix::{Matrix, Use};
+use crate::backend::minima::Minima;
 use crate::backend::walk::{Node, Tree};
 
 /// The best item of each block of this many is remembered until one of them changes.
@@ -46,10 +47,33 @@ pub(super) struct Cells<'a> {
     cell_at: Vec<u32>,
     removed: Vec<u32>,
     levels: Vec<Level>,
+    blocks: Blocks,
+}
+
+/// Finds the best item at a cost that follows the blocks that have changed, and not their number.
+#[derive(Clone)]
+struct Blocks {
     /// For each block, the fewest branches that an item has and the first such item, if that is known.
-    best_of_block: Vec<Option<(usize, usize)>>,
-    /// The blocks up to the last that has an item with a lower bound.
-    needy_blocks: usize,
+    best: Vec<Option<(usize, usize)>>,
+    /// Those whose best is not known, but for the ones past the last lower bound, which never have one.
+    stale: Vec<usize>,
+    branches: Minima,
+}
+
+impl Blocks {
+    fn new(matrix: &Matrix) -> Self {
+        let needy = matrix.items.iter().rposition(|item| item.least > 0).map_or(0, |last| last / BLOCK + 1);
+        let best = vec![None; (matrix.items.len() + 1).div_ceil(BLOCK)];
+        Self { best, stale: (0..needy).collect(), branches: Minima::new(needy) }
+    }
+
+    #[inline(always)]
+    fn touch(&mut self, item: u32) {
+        let block = item as usize / BLOCK;
+        if self.best[block].take().is_some() {
+            self.stale.push(block);
+        }
+    }
 }
 
 impl<'a> Cells<'a> {
@@ -72,9 +96,8 @@ impl<'a> Cells<'a> {
             (cell.place, cell_at[*end as usize]) = (*end, number);
             *end += 1;
         }
-        let needy_blocks = matrix.items.iter().rposition(|item| item.least > 0).map_or(0, |last| last / BLOCK + 1);
-        let (best_of_block, levels) = (vec![None; columns.len().div_ceil(BLOCK)], vec![Level::default()]);
-        Self { matrix, cells, firsts, columns, cell_at, removed: Vec::new(), levels, best_of_block, needy_blocks }
+        let (blocks, levels) = (Blocks::new(matrix), vec![Level::default()]);
+        Self { matrix, cells, firsts, columns, cell_at, removed: Vec::new(), levels, blocks }
     }
 
     fn cells_of(&self, option: u32) -> std::ops::Range<u32> {
@@ -89,7 +112,7 @@ impl<'a> Cells<'a> {
             *end -= 1;
             let last = self.cell_at[*end as usize];
             (self.cell_at[place as usize], self.cells[last as usize].place) = (last, place);
-            self.best_of_block[used.item as usize / BLOCK] = None;
+            self.blocks.touch(used.item);
         }
         self.removed.push(option);
     }
@@ -107,7 +130,7 @@ impl<'a> Cells<'a> {
                     self.cell_at[place as usize] = number;
                 }
                 *end += 1;
-                self.best_of_block[used.item as usize / BLOCK] = None;
+                self.blocks.touch(used.item);
             }
         }
     }
@@ -120,16 +143,21 @@ impl<'a> Cells<'a> {
         }
     }
 
-    fn best_in(&mut self, block: usize) -> (usize, usize) {
-        let items = block * BLOCK..self.matrix.items.len().min((block + 1) * BLOCK);
-        let best = self.best_of_block[block].or_else(|| items.map(|item| self.rank(item)).min());
-        *self.best_of_block[block].insert(best.unwrap_or(SATISFIED))
+    /// The least rank of all items.
+    fn best(&mut self) -> (usize, usize) {
+        while let Some(block) = self.blocks.stale.pop() {
+            let items = block * BLOCK..self.matrix.items.len().min((block + 1) * BLOCK);
+            let best = items.map(|item| self.rank(item)).min().unwrap_or(SATISFIED);
+            self.blocks.best[block] = Some(best);
+            self.blocks.branches.set(block, u32::try_from(best.0).unwrap_or(u32::MAX));
+        }
+        self.blocks.branches.least(None).map_or(SATISFIED, |block| self.blocks.best[block].expect("none is stale"))
     }
 }
 
 impl Tree for Cells<'_> {
     fn open(&mut self, _only_count: bool) -> Node {
-        let best = (0..self.needy_blocks).map(|block| self.best_in(block)).min().unwrap_or(SATISFIED);
+        let best = self.best();
         let extra = self.matrix.items.len();
         let all_live = (self.columns[extra].end - self.columns[extra].start) as usize;
         let level = self.levels.last_mut().expect("the root");
@@ -150,6 +178,7 @@ impl Tree for Cells<'_> {
         for &Use { item, colour, weight } in &self.matrix.options[option as usize] {
             let (column, bounds) = (&mut self.columns[item as usize], self.matrix.items[item as usize]);
             column.load += u64::from(weight);
+            debug_assert!(colour != 0 || column.load <= bounds.most.into(), "a live option fits");
             let room = u64::from(bounds.most).saturating_sub(column.load);
             // Once an item has its colour, only options of that colour are live.
             if room < bounds.heaviest.into() && (colour == 0 || column.load == 1) {
@@ -169,7 +198,7 @@ impl Tree for Cells<'_> {
         self.restore_to(removed);
         for used in &self.matrix.options[option as usize] {
             self.columns[used.item as usize].load -= u64::from(used.weight);
-            self.best_of_block[used.item as usize / BLOCK] = None;
+            self.blocks.touch(used.item);
         }
     }
 

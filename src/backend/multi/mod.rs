@@ -61,6 +61,7 @@ impl Backend for Multi {
             Feature::Variants,
             Feature::Invariants,
             Feature::AnyNumber,
+            Feature::Maxima,
             Feature::DlxFiles,
             Feature::Colours,
             Feature::Multiplicities,

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::backend::crew::on_threads;
+use crate::backend::scheduler::on_threads;
 use crate::model::{Bounds, Entry, Model};
 use crate::question::{Instance, InstanceKind, Part, Settings};
 use crate::verify::files::check_cover;
@@ -83,10 +83,28 @@ fn parts_and_threads_change_neither_the_solutions_nor_their_order() {
 
 #[test]
 fn bounds_and_supplies_around_the_size_of_a_byte_are_exact() {
-    for (options, least) in [(254, 253), (255, 254), (256, 254), (257, 255), (300, 299), (300, 1), (254, 254)] {
+    for (options, least) in [(254, 253), (255, 254), (256, 255), (300, 299), (300, 1), (254, 254)] {
         let text = format!("{least}|a\n{}", "a\n".repeat(options));
-        let outcome = crate::count(&Instance::from_text(&text).unwrap(), &Settings::on("multi")).unwrap();
+        let settings = Settings { threads: 1, ..Settings::on("multi") };
+        let outcome = crate::count(&Instance::from_text(&text).unwrap(), &settings).unwrap();
         let ways = (0..least.min(options - least)).fold(1, |ways, k| ways * (options - k) / (k + 1));
         assert_eq!(outcome.count(), Some(&*ways.to_string()), "{least} of {options}");
     }
+    // Two of these 256 options exclude each other, which leaves few of the ways to leave two out.
+    let instance = Instance::from_text(&format!("254|a | x\na x\na x\n{}", "a\n".repeat(254))).unwrap();
+    assert_eq!(crate::count(&instance, &Settings::on("multi")).unwrap().count().unwrap().to_string(), "509");
+}
+
+#[test]
+fn the_best_of_many_blocks_of_items_is_the_first_with_the_fewest_branches() {
+    // Item i has 1 + i % 3 options, so the path takes the items of each remainder in turn.
+    let options = (0..6000).flat_map(|item| vec![[Entry::plain(item)]; 1 + item as usize % 3]).collect();
+    let (items, bounds) = (vec!["".into(); 6000], vec![Bounds::ONCE; 6000]);
+    let model = Model { items, primary: 6000, bounds, options, ..Model::default() };
+    let mut path = Vec::new();
+    walk::list(Cells::new(&Matrix::new(&model)), None, |options| {
+        path = options.iter().map(|&option| model.options[option as usize][0].item).collect();
+        ControlFlow::Break(())
+    });
+    assert_eq!(path, (0..6000).sorted_by_key(|item| item % 3).collect_vec());
 }

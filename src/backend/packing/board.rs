@@ -53,6 +53,14 @@ impl Board {
         self.placed.len() as u32
     }
 
+    /// The vertices of a placement whose `cells` are in increasing order.
+    pub fn vertices(&self, cells: &[Cell]) -> Vec<u32> {
+        let holds = |orbit: &[Cell]| cells.binary_search(&orbit[0]).is_ok();
+        let vertices = self.cells.iter().positions(holds).map(|vertex| vertex as u32).collect_vec();
+        debug_assert_eq!((self.placed() + self.graph.weight_of(&vertices)) as usize, cells.len());
+        vertices
+    }
+
     pub fn solution(&self, vertices: &[u32]) -> Solution {
         let cells = vertices.iter().flat_map(|&vertex| &self.cells[vertex as usize]);
         Solution::Cells(cells.chain(&self.placed).copied().collect())

@@ -30,6 +30,7 @@ struct Found {
 
 impl Found {
     fn new(graph: &Graph, vertices: Vec<u32>, pattern: Option<Pattern>) -> Self {
+        debug_assert_eq!(graph.greedy(vertices.iter().copied()), vertices, "two of them attack each other");
         Self { weight: graph.weight_of(&vertices), vertices, pattern }
     }
 }
@@ -40,6 +41,8 @@ enum Source {
     /// Those of one modulus.
     Patterns(Ranked),
     Strands(Strands),
+    /// A board that the caller had.
+    Incumbent(Found),
 }
 
 /// The boards that have grown from one source.
@@ -60,7 +63,7 @@ impl Family {
         let best = self.elite[0].weight;
         match self.source {
             Source::Patterns(_) => 2 * best + (best - self.first_weight).min(best / 32),
-            Source::Nothing | Source::Strands(_) => 2 * best,
+            Source::Nothing | Source::Strands(_) | Source::Incumbent(_) => 2 * best,
         }
     }
 }
@@ -68,7 +71,7 @@ impl Family {
 pub(super) struct Climb<'a> {
     graph: &'a Graph,
     patterns: Patterns<'a>,
-    /// The first starts from nothing. The others come in the first round, since its greedy board is often enough.
+    /// The first starts from nothing. Patterns and strands come in the first round, since its greedy board is often enough.
     families: Vec<Family>,
     seed: u64,
     rounds: u64,
@@ -81,6 +84,12 @@ impl<'a> Climb<'a> {
         let greedy = Found::new(graph, graph.greedy(0..graph.len() as u32), None);
         let families = vec![Family::new(Source::Nothing, greedy)];
         Self { graph, patterns: Patterns::new(graph), families, seed, rounds: 0, stale: 0 }
+    }
+
+    /// Adds a family that grows from these vertices.
+    pub fn go_on_from(&mut self, vertices: Vec<u32>) {
+        let found = Found::new(self.graph, vertices, None);
+        self.families.push(Family::new(Source::Incumbent(found.clone()), found));
     }
 
     pub fn best(&self) -> &[u32] {
@@ -101,6 +110,7 @@ impl<'a> Climb<'a> {
     fn fresh(&self, source: &Source, kept: &Found, dice: &mut ChaCha8Rng) -> (Found, u64) {
         match source {
             Source::Nothing => (Found::new(self.graph, Vec::new(), None), 0),
+            Source::Incumbent(found) => (found.clone(), 0),
             Source::Patterns(ranked) => {
                 let pattern = match &kept.pattern {
                     Some(own) if dice.random_ratio(1, 8) => self.patterns.shift(own, dice),
@@ -160,7 +170,7 @@ impl<'a> Climb<'a> {
         total
     }
 
-    fn found_families(&mut self, enough: u32) {
+    fn start_families(&mut self, enough: u32) {
         let dice = &mut ChaCha8Rng::seed_from_u64(self.seed);
         for ranked in self.patterns.families(dice) {
             let first = self.lay(ranked[0].1.clone());
@@ -177,7 +187,7 @@ impl<'a> Climb<'a> {
     pub fn round(&mut self, enough: u32) -> u64 {
         let (before, mut cost) = (self.weight(), 0);
         if self.rounds == 0 {
-            self.found_families(enough);
+            self.start_families(enough);
         } else {
             cost = self.search(enough);
         }

@@ -20,6 +20,7 @@ macro_rules! with_slabs {
 
 mod board;
 mod climb;
+mod first_fit;
 mod graph;
 mod mirrors;
 mod most;
@@ -40,42 +41,54 @@ use num_bigint::BigUint;
 
 use self::board::Board;
 use self::climb::Climb;
-pub(crate) use self::most::{Effort, maximize};
-use self::tree::Search;
-use super::{Backend, Task, Verdict, Visit, puzzle_of, walk};
+pub(super) use self::most::{Effort, maximize};
+use self::tree::SlabTree;
+use super::{Backend, Scoreboard, Task, Verdict, Visit, pigeonhole_bound, puzzle_of, walk};
 use crate::base::error::{Error, Result};
-use crate::problem::Shape;
-use crate::question::{Effect, Feature, Mode, Request, Stats, Switch};
+use crate::base::memory;
+use crate::problem::{Puzzle, Shape};
+use crate::question::{Effect, Feature, Mode, Request, Solution, Stats, Switch};
 
-/// The most cells that the two back ends take.
+/// The most cells that the branch and bound takes.
 const MOST_CELLS: f64 = 32768.0;
-const FEATURES: &[Feature] = &[
-    Feature::AllSolutions,
-    Feature::Parts,
-    Feature::Cells,
-    Feature::Stopping,
-    Feature::Variants,
-    Feature::Invariants,
-    Feature::AnyNumber,
-];
 
 pub(super) struct Packing;
 pub(super) struct TabuSearch;
 
-fn require_small_board(request: &Request) -> Result<()> {
+fn is_large(puzzle: &Puzzle) -> bool {
+    puzzle.rules.definition().cell_count(puzzle.n) > MOST_CELLS
+}
+
+/// Refuses a pairing, and a large board unless it is to be maximized or `takes_large` says otherwise.
+fn require_board(request: &Request, takes_large: impl FnOnce(&Puzzle) -> bool) -> Result<()> {
     let puzzle = puzzle_of(request)?;
-    match puzzle.rules.definition() {
-        rules if rules.shape() == Shape::Pairing => Err(Error::unsupported("it places queens, and pairs no numbers")),
-        rules if rules.cell_count(puzzle.n) > MOST_CELLS => {
-            Err(Error::unsupported(format!("it takes at most {MOST_CELLS} cells")))
-        }
-        _ => Ok(()),
+    if puzzle.rules.shape() == Shape::Pairing {
+        return Err(Error::unsupported("it places queens, and pairs no numbers"));
+    } else if is_large(puzzle) && request.mode != Mode::Maximize && !takes_large(puzzle) {
+        return Err(Error::unsupported(format!("it takes at most {MOST_CELLS} cells")));
     }
+    Ok(())
+}
+
+/// About how many bytes the graph and the local search take.
+fn graph_bytes(request: &Request, puzzle: &Puzzle) -> f64 {
+    let cells = puzzle.rules.definition().cell_count(puzzle.n);
+    let entries = cells * puzzle.rules.definition().lines_per_cell(puzzle.n);
+    entries * (40.0 + 6.0 * f64::from(puzzle.n)) + cells * (180.0 + 24.0 * request.limits.thread_count() as f64)
+}
+
+/// For a search that has come to need the graph after it was admitted.
+fn admit_graph(request: &Request, puzzle: &Puzzle) -> Result<()> {
+    memory::admit(graph_bytes(request, puzzle), request.limits.memory)
+        .map_err(|error| error.within(format!("cannot {} {puzzle}", request.mode)))
 }
 
 /// The board and the weight that its graph must hold; `None` if that is plainly impossible.
 fn goal(task: &Task) -> Result<Option<(Board, u32)>> {
     let puzzle = puzzle_of(task.request)?;
+    if is_large(puzzle) && puzzle.pieces() > pigeonhole_bound(puzzle) {
+        return Ok(None);
+    }
     let with_weight = |board: Board| Some((puzzle.pieces().checked_sub(board.placed())?, board));
     let goal = Board::of(puzzle).and_then(with_weight).filter(|(weight, board)| *weight <= board.graph.bound());
     Ok(goal.map(|(weight, board)| (board, weight)))
@@ -100,7 +113,7 @@ macro_rules! with_root {
                 let cut = $stats.set_up(|| slabs::cut(graph));
                 let mirrors = $stats.set_up(|| if is_mirrored { mirrors::mirrors(graph, &cut) } else { Vec::new() });
                 with_slabs!(graph, &cut, |slabs| {
-                    let $root = Search::new(slabs, &mirrors, weight);
+                    let $root = SlabTree::new(slabs, &mirrors, weight);
                     $body
                 })
             }
@@ -115,7 +128,16 @@ impl Backend for Packing {
     }
 
     fn features(&self) -> &[Feature] {
-        FEATURES
+        &[
+            Feature::AllSolutions,
+            Feature::Parts,
+            Feature::Stopping,
+            Feature::Cells,
+            Feature::Variants,
+            Feature::Invariants,
+            Feature::AnyNumber,
+            Feature::Maxima,
+        ]
     }
 
     fn effect(&self, switch: Switch, request: &Request) -> Effect {
@@ -127,13 +149,15 @@ impl Backend for Packing {
         })
     }
 
+    /// Too many queens for its lines need no graph, however large the board.
     fn supports(&self, request: &Request) -> Result<()> {
-        require_small_board(request)
+        require_board(request, |puzzle| request.share.part.is_none() && puzzle.pieces() > pigeonhole_bound(puzzle))
     }
 
     /// A slab's bit sets are up to four times as wide as it is.
     fn memory(&self, request: &Request) -> f64 {
-        TabuSearch.memory(request) + request.size().options.powi(2) / 2.0
+        let small = request.question.puzzle().filter(|puzzle| !is_large(puzzle));
+        small.map_or(0.0, |puzzle| graph_bytes(request, puzzle) + request.size().options.powi(2) / 2.0)
     }
 
     /// A mirrored part has only some of its solutions, so it must not add up with the parts of a count.
@@ -158,6 +182,11 @@ impl Backend for Packing {
         stats.nodes = Some(tally.nodes);
         Ok(Some(tally.solutions.into()))
     }
+
+    fn maximize(&self, task: &Task, scores: &mut dyn Scoreboard) -> Result<()> {
+        let effort = if is_large(puzzle_of(task.request)?) { Effort::Climb } else { Effort::Prove };
+        maximize(task.request, effort, scores).map(drop)
+    }
 }
 
 impl Backend for TabuSearch {
@@ -166,7 +195,14 @@ impl Backend for TabuSearch {
     }
 
     fn features(&self) -> &[Feature] {
-        &FEATURES[2..]
+        &[
+            Feature::Stopping,
+            Feature::Cells,
+            Feature::Variants,
+            Feature::Invariants,
+            Feature::AnyNumber,
+            Feature::Maxima,
+        ]
     }
 
     fn effect(&self, switch: Switch, _request: &Request) -> Effect {
@@ -174,17 +210,29 @@ impl Backend for TabuSearch {
     }
 
     fn supports(&self, request: &Request) -> Result<()> {
-        require_small_board(request)
+        require_board(request, |puzzle| puzzle.invariant.is_empty())
     }
 
     fn memory(&self, request: &Request) -> f64 {
-        let Ok(puzzle) = puzzle_of(request) else { return 0.0 };
-        let (cells, rules) = (puzzle.rules.definition().cell_count(puzzle.n), puzzle.rules.definition());
-        let entries = cells * rules.lines_per_cell(puzzle.n);
-        entries * (40.0 + 6.0 * f64::from(puzzle.n)) + cells * (150.0 + 24.0 * request.limits.thread_count() as f64)
+        match request.question.puzzle() {
+            Some(puzzle) if !is_large(puzzle) => graph_bytes(request, puzzle),
+            Some(puzzle) if request.mode == Mode::Solve => first_fit::bytes(puzzle),
+            _ => 0.0,
+        }
+    }
+
+    fn maximize(&self, task: &Task, scores: &mut dyn Scoreboard) -> Result<()> {
+        maximize(task.request, Effort::Climb, scores).map(drop)
     }
 
     fn solve(&self, task: &Task, stats: &mut Stats) -> Result<Verdict> {
+        let puzzle = puzzle_of(task.request)?;
+        if is_large(puzzle) && puzzle.pieces() <= pigeonhole_bound(puzzle) {
+            if let Some(queens) = first_fit::place(puzzle) {
+                return Ok(Verdict::Sat(Solution::Cells(queens)));
+            }
+            admit_graph(task.request, puzzle)?;
+        }
         let Some((board, weight)) = stats.set_up(|| goal(task))? else { return Ok(Verdict::Unknown) };
         let (graph, mut lacking) = (&board.graph, weight);
         let mut climb = Climb::new(graph, task.request.method.seed);

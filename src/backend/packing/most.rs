@@ -5,12 +5,11 @@ use super::board::Board;
 use super::climb::Climb;
 use super::prover::Prover;
 use super::slabs::Slab;
-use super::{MOST_CELLS, Packing, TabuSearch, is_mirrored, mirrors, slabs};
-use crate::backend::{Backend, Verdict, puzzle_of};
+use super::{admit_graph, is_mirrored, mirrors, slabs};
+use crate::backend::{Scoreboard, Verdict, puzzle_of};
 use crate::base::error::{Error, Result};
-use crate::base::memory;
 use crate::problem::Puzzle;
-use crate::question::{Gain, Request};
+use crate::question::{Evidence, Gain, Request, Solution};
 
 /// A refutation with more work than this will not end, so it gets little time.
 const HOPELESS_WORK: f64 = 1e11;
@@ -19,7 +18,7 @@ const SHARES: (f64, f64) = (0.125, 16.0);
 
 /// How far [`maximize`] goes if the best board does not meet the bound.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Effort {
+pub(in crate::backend) enum Effort {
     /// Local search, until it stops gaining.
     Brief,
     /// Local search without end.
@@ -28,17 +27,15 @@ pub(crate) enum Effort {
     Prove,
 }
 
-type Tell<'a> = dyn FnMut(Gain) -> Result<()> + 'a;
-
-/// Its weights leave out the placed queens.
-struct Contest<'a, 'b> {
+/// What lies between the best board and the bound. Its weights leave out the placed queens.
+struct Gap<'a> {
     board: &'a Board,
     climb: Climb<'a>,
     bound: u32,
-    tell: &'a mut Tell<'b>,
+    scores: &'a mut dyn Scoreboard,
 }
 
-impl Contest<'_, '_> {
+impl Gap<'_> {
     fn is_open(&self) -> bool {
         self.climb.weight() < self.bound
     }
@@ -48,7 +45,7 @@ impl Contest<'_, '_> {
         let before = self.climb.weight();
         let cost = self.climb.round(self.bound);
         if self.climb.weight() > before {
-            (self.tell)(Gain::Board(self.board.solution(self.climb.best())))?;
+            self.scores.offer(Gain::Board(self.board.solution(self.climb.best())))?;
         }
         Ok(cost as f64)
     }
@@ -68,10 +65,10 @@ impl Contest<'_, '_> {
             let verdict = prover.turn(credit as u64, |vertices| self.board.solution(vertices));
             credit -= (prover.work() - before) as f64;
             match verdict {
-                Verdict::Sat(solution) => return (self.tell)(Gain::Board(solution)),
+                Verdict::Sat(solution) => return self.scores.offer(Gain::Board(solution)),
                 Verdict::Unsat => {
                     self.bound -= 1;
-                    (self.tell)(Gain::Bound(self.board.placed() + self.bound, crate::question::Evidence::Exhaustive))?;
+                    self.scores.offer(Gain::Bound(self.board.placed() + self.bound, Evidence::Exhaustive))?;
                     prover = Prover::new(slabs, mirrors, self.bound);
                 }
                 Verdict::Unknown => {}
@@ -81,33 +78,38 @@ impl Contest<'_, '_> {
     }
 }
 
-/// Tells of better boards and bounds, from a known `bound` on. Returns the most cells that one orbit has.
-pub(crate) fn maximize(request: &Request, effort: Effort, bound: u32, tell: &mut Tell) -> Result<u32> {
+/// Offers better boards and bounds than `scores` has. Returns the most cells that one orbit has.
+pub(in crate::backend) fn maximize(request: &Request, effort: Effort, scores: &mut dyn Scoreboard) -> Result<u32> {
     let puzzle = puzzle_of(request)?;
-    let proves = effort == Effort::Prove && puzzle.rules.definition().cell_count(puzzle.n) <= MOST_CELLS;
-    memory::admit(if proves { Packing.memory(request) } else { TabuSearch.memory(request) }, request.limits.memory)?;
+    admit_graph(request, puzzle)?;
     // Orbits are covered badly by cliques, and the board's own bound holds for them too.
     let free = (!puzzle.invariant.is_empty()).then(|| Board::of(&Puzzle { invariant: Vec::new(), ..puzzle.clone() }));
-    let bound = free.flatten().map_or(bound, |free| bound.min(free.placed() + free.graph.bound()));
+    let free_bound = free.flatten().map_or(u32::MAX, |free| free.placed() + free.graph.bound());
     let board =
         &Board::of(puzzle).ok_or_else(|| Error::input("no placement holds the given queens and their images"))?;
     let graph = &board.graph;
-    let (climb, bound) = (Climb::new(graph, request.method.seed), graph.bound().min(bound - board.placed()));
-    tell(Gain::Bound(board.placed() + bound, crate::question::Evidence::Exhaustive))?;
-    tell(Gain::Board(board.solution(climb.best())))?;
+    // Each clique of a cover holds one vertex at most.
+    scores.offer(Gain::Bound(free_bound.min(board.placed() + graph.bound()), Evidence::Pigeonhole))?;
+    let bound = scores.standing().bound.expect("one was just offered") - board.placed();
+    let mut climb = Climb::new(graph, request.method.seed);
+    if let Some(incumbent) = scores.standing().board.as_ref().and_then(Solution::cells) {
+        climb.go_on_from(board.vertices(incumbent));
+    }
+    scores.offer(Gain::Board(board.solution(climb.best())))?;
 
-    let mut contest = Contest { board, climb, bound, tell };
+    let mut gap = Gap { board, climb, bound, scores };
     let climbs_on = |climb: &Climb| match effort {
         Effort::Brief => !climb.is_spent(),
-        _ => !proves || climb.stale == 0,
+        Effort::Climb => true,
+        Effort::Prove => climb.stale == 0,
     };
-    while contest.is_open() && climbs_on(&contest.climb) {
-        contest.climb()?;
+    while gap.is_open() && climbs_on(&gap.climb) {
+        gap.climb()?;
     }
-    if proves && contest.is_open() {
+    if effort == Effort::Prove && gap.is_open() {
         let cut = slabs::cut(graph);
         let symmetric = if is_mirrored(request) { mirrors::mirrors(graph, &cut) } else { Vec::new() };
-        with_slabs!(graph, &cut, |slabs| contest.prove(slabs, &symmetric))?;
+        with_slabs!(graph, &cut, |slabs| gap.prove(slabs, &symmetric))?;
     }
     Ok((0..graph.len() as u32).map(|vertex| graph.weight(vertex)).max().unwrap_or(1))
 }

@@ -4,14 +4,14 @@ use rayon::prelude::*;
 
 use super::mirrors::Mirror;
 use super::slabs::Slab;
-use super::tree::Search;
+use super::tree::SlabTree;
 use crate::backend::Verdict;
 use crate::backend::walk::{Tree, Walk};
 use crate::question::Solution;
 
 /// One thread's share: every subproblem whose number is its own, modulo the number of threads.
 struct Lane<'a, const WORDS: usize> {
-    walk: Walk<Search<'a, WORDS>>,
+    walk: Walk<SlabTree<'a, WORDS>>,
     next: u64,
     is_finished: bool,
     /// The shares of the whole tree that it has finished, and that it is working on.
@@ -43,7 +43,7 @@ impl<const WORDS: usize> Lane<'_, WORDS> {
 
 impl<'a, const WORDS: usize> Prover<'a, WORDS> {
     pub fn new(slabs: &'a [Slab<WORDS>], mirrors: &'a [Mirror], weight: u32) -> Self {
-        let walk = || Walk::new(Search::new(slabs, mirrors, weight));
+        let walk = || Walk::new(SlabTree::new(slabs, mirrors, weight));
         let lane = |next| Lane { walk: walk(), next, is_finished: false, done: 0.0, current: 0.0 };
         Self { lanes: (0..rayon::current_num_threads() as u64).map(lane).collect() }
     }

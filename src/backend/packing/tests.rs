@@ -7,9 +7,9 @@ use rand_chacha::ChaCha8Rng;
 use super::climb::Climb;
 use super::graph::Graph;
 use super::prover::Prover;
-use super::tree::Search;
+use super::tree::SlabTree;
 use super::{mirrors, slabs};
-use crate::backend::crew::on_threads;
+use crate::backend::scheduler::on_threads;
 use crate::backend::{Verdict, walk};
 use crate::question::Solution;
 
@@ -57,12 +57,12 @@ fn each_weight_has_the_sets_that_brute_force_finds_however_the_graph_is_cut() {
             for weight in 0..most + 3 {
                 let expected = by_weight.get(&weight).into_iter().flatten().cloned().sorted().collect_vec();
                 let mut listed = Vec::new();
-                walk::list(Search::new(&tables, &[], weight), None, |set| {
+                walk::list(SlabTree::new(&tables, &[], weight), None, |set| {
                     listed.push(set.into_iter().sorted().collect_vec());
                     std::ops::ControlFlow::Continue(())
                 });
                 assert_eq!(listed.into_iter().sorted().collect_vec(), expected);
-                assert_eq!(walk::count(Search::new(&tables, &[], weight), None).solutions, expected.len() as u128);
+                assert_eq!(walk::count(SlabTree::new(&tables, &[], weight), None).solutions, expected.len() as u128);
 
                 let mut prover = Prover::new(&tables, &mirrors, weight);
                 let mut turns = std::iter::repeat_with(|| prover.turn(50, |set| Solution::Options(set.into())));

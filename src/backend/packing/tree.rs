@@ -30,14 +30,14 @@ struct Level<const WORDS: usize> {
     need: u32,
     /// The children that are left, while a slab is filled.
     untried: Set<WORDS>,
-    /// The open slabs of the last node that chose among them are these of `Search::open`.
+    /// The open slabs of the last node that chose among them are these of `SlabTree::open`.
     open: (usize, usize),
-    /// Where the slab's vertices begin in `Search::chosen`, and where they end.
+    /// Where the slab's vertices begin in `SlabTree::chosen`, and where they end.
     chosen: (usize, usize),
 }
 
 #[derive(Clone)]
-pub(super) struct Search<'a, const WORDS: usize> {
+pub(super) struct SlabTree<'a, const WORDS: usize> {
     slabs: &'a [Slab<WORDS>],
     mirrors: &'a [Mirror],
     levels: Vec<Level<WORDS>>,
@@ -48,7 +48,7 @@ pub(super) struct Search<'a, const WORDS: usize> {
     pub work: u64,
 }
 
-impl<'a, const WORDS: usize> Search<'a, WORDS> {
+impl<'a, const WORDS: usize> SlabTree<'a, WORDS> {
     /// With `mirrors` it loses solutions, but keeps an image of each.
     pub fn new(slabs: &'a [Slab<WORDS>], mirrors: &'a [Mirror], need: u32) -> Self {
         let open = slabs.iter().enumerate().map(|(slab, table)| Open { slab, cap: need, free: table.all() }).collect();
@@ -108,7 +108,7 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
     }
 }
 
-impl<const WORDS: usize> Tree for Search<'_, WORDS> {
+impl<const WORDS: usize> Tree for SlabTree<'_, WORDS> {
     #[inline(always)]
     fn open(&mut self, only_count: bool) -> Node {
         self.work += 1;
@@ -125,6 +125,7 @@ impl<const WORDS: usize> Tree for Search<'_, WORDS> {
             };
             return Node { solutions: 0, children: spare as usize + 1 };
         }
+        debug_assert!(cap <= level.need, "a slab is filled with no more than the board lacks");
         let slab = &self.slabs[slab];
         // The first vertex is the heaviest.
         if only_count && level.need == 1 && slab.weights[0] == 1 {

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Reply, Session, Solver};
-use crate::backend::cover::Answer;
+use crate::backend::cover::CoverVerdict;
 use crate::base::error::{Error, InFile, Result};
 use crate::base::watch;
 use crate::model::encode::to_cnf;
@@ -30,9 +30,9 @@ struct Cadical {
 }
 
 /// Ends a search when its flag is raised, or its caller stops it.
-struct Brake(TerminateFlag);
+struct StopCheck(TerminateFlag);
 
-impl Terminator for Brake {
+impl Terminator for StopCheck {
     fn terminated(&mut self) -> bool {
         self.0.terminated() || watch::is_stopping()
     }
@@ -85,29 +85,29 @@ impl Solver for Cadical {
 }
 
 /// CaDiCaL on an exact cover, some conflicts at a time.
-pub(in crate::backend) struct Budgeted {
+pub(in crate::backend) struct CadicalInTurns {
     cadical: Cadical,
     options: u32,
 }
 
-impl Budgeted {
+impl CadicalInTurns {
     pub fn new(method: &Method, model: &Model) -> Self {
         let (cnf, mut solver) = (to_cnf(model, method.amo()), seeded(method.seed));
-        solver.connect_terminator(Brake(TerminateFlag::new()));
+        solver.connect_terminator(StopCheck(TerminateFlag::new()));
         let mut cadical = Cadical::new(solver, method, &cnf);
         cnf.clauses.iter().for_each(|clause| cadical.add_clause(clause));
         Self { cadical, options: model.options.len() as u32 }
     }
 
     /// The answer, unless it meets so many more conflicts first.
-    pub fn run(&mut self, conflicts: i32) -> Result<Option<Answer>> {
+    pub fn run(&mut self, conflicts: i32) -> Result<Option<CoverVerdict>> {
         self.cadical.seed.take().into_iter().for_each(|seed| self.cadical.start_at_random(seed, &[]));
         self.cadical.solver.limit("conflicts", conflicts);
         Ok(match self.cadical.solve(&[])? {
-            Reply::Model(model) => {
-                Some(Answer::Cover(model.iter().map(|variable| variable - 1).filter(|&at| at < self.options).collect()))
-            }
-            Reply::Unsat => Some(Answer::NoCover),
+            Reply::Model(model) => Some(CoverVerdict::Cover(
+                model.iter().map(|variable| variable - 1).filter(|&at| at < self.options).collect(),
+            )),
+            Reply::Unsat => Some(CoverVerdict::NoCover),
             Reply::GaveUp => None,
         })
     }
@@ -158,7 +158,7 @@ fn lend(solver: CaDiCal, method: &Method, cnf: &Cnf, session: &mut Session) -> R
 
 pub(super) fn run(method: &Method, cnf: &Cnf, session: &mut Session) -> Result<()> {
     let (mut solver, stop) = (seeded(method.seed), TerminateFlag::new());
-    solver.connect_terminator(Brake(stop.clone()));
+    solver.connect_terminator(StopCheck(stop.clone()));
     let Some(proof) = &method.proof else { return lend(solver, method, cnf, session).map(drop) };
     // CaDiCaL ignores a write that fails. So it writes to a pipe, and we write the file.
     let (mut file, (mut steps, pipe)) = (File::create(&proof.path).in_file(&proof.path)?, io::pipe()?);

@@ -3,18 +3,19 @@
 #[cfg(feature = "cadical")]
 mod cadical;
 mod covers;
+mod environment;
 mod formula;
 mod multiples;
 mod outside;
 mod varisat;
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
 #[cfg(feature = "cadical")]
-pub(super) use self::cadical::Budgeted;
+pub(super) use self::cadical::CadicalInTurns;
+pub(crate) use self::environment::solver_variables;
 use self::formula::Formula;
 pub(crate) use self::outside::solver_words;
 use super::{Backend, Task, Verdict, Visit, general};
@@ -64,30 +65,61 @@ enum End {
 type Session<'a> = dyn FnMut(&mut dyn Solver) -> Result<()> + 'a;
 
 enum Engine {
-    Linked { run: fn(&Method, &Cnf, &mut Session) -> Result<()>, version: fn() -> String, has_seed: bool },
+    Linked {
+        run: fn(&Method, &Cnf, &mut Session) -> Result<()>,
+        version: fn() -> String,
+        /// Refuses to run in this process.
+        check: fn() -> Result<()>,
+        has_seed: bool,
+    },
     Command(Vec<String>),
 }
 
 pub(super) struct Sat {
-    name: Cow<'static, str>,
+    name: String,
     engine: Engine,
+    features: Vec<Feature>,
 }
 
-pub(super) const VARISAT: Sat = Sat {
-    name: Cow::Borrowed("varisat"),
-    engine: Engine::Linked { run: varisat::run, version: || "varisat 0.2.2".into(), has_seed: false },
-};
+const FEATURES_OF_ANY_SOLVER: [Feature; 11] = [
+    Feature::AllSolutions,
+    Feature::Parts,
+    Feature::Cells,
+    Feature::Variants,
+    Feature::Invariants,
+    Feature::AnyNumber,
+    Feature::Maxima,
+    Feature::DlxFiles,
+    Feature::Colours,
+    Feature::Multiplicities,
+    Feature::Formulas,
+];
+const FEATURES_OF_LINKED_SOLVERS: [Feature; 2] = [Feature::Proofs, Feature::Stopping];
+
+pub(super) fn varisat() -> Sat {
+    let version = || "varisat 0.2.2".into();
+    Sat::new("varisat", Engine::Linked { run: varisat::run, version, check: || Ok(()), has_seed: false })
+}
+
 #[cfg(feature = "cadical")]
-pub(super) const CADICAL: Sat = Sat {
-    name: Cow::Borrowed("cadical"),
-    engine: Engine::Linked { run: cadical::run, version: cadical_sys::CaDiCal::signature, has_seed: true },
-};
+pub(super) fn cadical() -> Sat {
+    let (version, check) = (cadical_sys::CaDiCal::signature, environment::require_no_variables);
+    Sat::new("cadical", Engine::Linked { run: cadical::run, version, check, has_seed: true })
+}
 
 pub(super) fn outside(name: &str, command: &str) -> Result<Sat> {
-    Ok(Sat { name: Cow::Owned(name.into()), engine: Engine::Command(solver_words(command)?) })
+    Ok(Sat::new(name, Engine::Command(solver_words(command)?)))
 }
 
 impl Sat {
+    fn new(name: &str, engine: Engine) -> Self {
+        let mut sat = Self { name: name.into(), engine, features: FEATURES_OF_ANY_SOLVER.into() };
+        if sat.is_linked() {
+            sat.features.extend(FEATURES_OF_LINKED_SOLVERS);
+        }
+        sat
+    }
+
     fn is_linked(&self) -> bool {
         matches!(self.engine, Engine::Linked { .. })
     }
@@ -143,21 +175,7 @@ impl Backend for Sat {
     }
 
     fn features(&self) -> &[Feature] {
-        const ALL: &[Feature] = &[
-            Feature::Proofs,
-            Feature::Stopping,
-            Feature::AllSolutions,
-            Feature::Parts,
-            Feature::Cells,
-            Feature::Variants,
-            Feature::Invariants,
-            Feature::AnyNumber,
-            Feature::DlxFiles,
-            Feature::Colours,
-            Feature::Multiplicities,
-            Feature::Formulas,
-        ];
-        if self.is_linked() { ALL } else { &ALL[2..] }
+        &self.features
     }
 
     fn effect(&self, switch: Switch, request: &Request) -> Effect {
@@ -168,6 +186,13 @@ impl Backend for Sat {
                 Effect::heeded_if(words.iter().any(|word| word.contains("{seed}")))
             }
             _ => general::effect_on_model(switch, request),
+        }
+    }
+
+    fn supports(&self, _request: &Request) -> Result<()> {
+        match self.engine {
+            Engine::Linked { check, .. } => check(),
+            Engine::Command(_) => Ok(()),
         }
     }
 
@@ -234,9 +259,4 @@ impl Backend for Sat {
         })?;
         Ok(if end == End::GaveUp { Verdict::Unknown } else { verdict })
     }
-}
-
-/// The variables of this process's environment that CaDiCaL would take options from. No row would record them.
-pub(crate) fn solver_variables() -> Vec<std::ffi::OsString> {
-    std::env::vars_os().map(|(name, _)| name).filter(|name| name.as_encoded_bytes().starts_with(b"CADICAL")).collect()
 }

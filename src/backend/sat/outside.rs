@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use super::{Reply, Solver};
 use crate::base::error::{Error, Result};
-use crate::format::solver_output::{self, Answer};
+use crate::format::solver_output::{self, SolverOutput};
 use crate::format::{dimacs, text};
 use crate::model::Cnf;
 use crate::question::{Method, Status};
@@ -15,6 +15,13 @@ use crate::verify::files::check_assignment;
 
 /// These print no model, but write it to the file that follows the formula.
 const MINISAT_FAMILY: [&str; 3] = ["minisat", "minisat2", "glucose"];
+/// The exit codes of the SAT competitions. clasp adds them up: a model that is the only one ends with both.
+const SAT: i32 = 10;
+const UNSAT: i32 = 20;
+const SAT_AND_EXHAUSTED: i32 = SAT + UNSAT;
+/// What clasp adds when a limit or a signal has stopped it.
+const INTERRUPTED: i32 = 1;
+const SAT_AND_INTERRUPTED: i32 = SAT + INTERRUPTED;
 /// How CryptoMiniSat ends when it gives up.
 const GAVE_UP: i32 = 15;
 
@@ -24,7 +31,14 @@ pub(crate) fn solver_words(command: &str) -> Result<Vec<String>> {
     words.ok_or_else(|| Error::usage(format!("the solver command '{command}' is empty or has an open quote")))
 }
 
-fn verified_model(cnf: &Cnf, answer: Answer) -> Result<Reply> {
+/// Whether the command runs one of [`MINISAT_FAMILY`], itself or behind a program such as `env` or `taskset`.
+fn runs_minisat(words: &[String]) -> bool {
+    let is_named = |word: &str| MINISAT_FAMILY.iter().any(|name| Path::new(word).ends_with(name));
+    // A word that names no program is the value of some option.
+    words.iter().any(|word| is_named(word) && which::which(word).is_ok())
+}
+
+fn verified_model(cnf: &Cnf, answer: SolverOutput) -> Result<Reply> {
     match check_assignment(cnf, &answer.true_variables) {
         Ok(()) => Ok(Reply::Model(answer.true_variables)),
         Err(fault) if answer.has_model => Err(Error::failed(format!("gave a false model: {fault}"))),
@@ -53,11 +67,10 @@ impl<'a> Outside<'a> {
             word.replace("{cnf}", &cnf.to_string_lossy()).replace("{model}", &model.to_string_lossy())
         };
         let lacks = |mark: &str| !self.words.iter().any(|word| word.contains(mark));
-        let is_minisat = MINISAT_FAMILY.iter().any(|name| Path::new(&self.words[0]).ends_with(name));
         let mut command = Command::new(&self.words[0]);
         command.args(self.words[1..].iter().map(fill));
         command.args(lacks("{cnf}").then_some(cnf));
-        command.args((is_minisat && lacks("{cnf}") && lacks("{model}")).then_some(model));
+        command.args((lacks("{cnf}") && lacks("{model}") && runs_minisat(self.words)).then_some(model));
         command
     }
 
@@ -76,9 +89,9 @@ impl<'a> Outside<'a> {
         output.rewind()?;
         let answer = solver_output::read(BufReader::new(output.chain(&b"\n"[..]).chain(File::open(&model)?)))?;
         match (answer.status, exit.code()) {
-            (Some(Status::Sat), Some(0 | 10)) => verified_model(cnf, answer),
-            (Some(Status::Unsat), Some(0 | 20)) => Ok(Reply::Unsat),
-            (Some(Status::Unknown), Some(0 | GAVE_UP)) | (None, Some(GAVE_UP)) => Ok(Reply::GaveUp),
+            (Some(Status::Sat), Some(0 | SAT | SAT_AND_INTERRUPTED | SAT_AND_EXHAUSTED)) => verified_model(cnf, answer),
+            (Some(Status::Unsat), Some(0 | UNSAT)) => Ok(Reply::Unsat),
+            (Some(Status::Unknown), Some(0 | INTERRUPTED | GAVE_UP)) | (None, Some(GAVE_UP)) => Ok(Reply::GaveUp),
             (said, _) => {
                 let mut complaint = Vec::new();
                 errors.rewind()?;

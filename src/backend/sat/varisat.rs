@@ -70,9 +70,9 @@ impl ProofProcessor for Renumbered<'_> {
 }
 
 /// varisat cannot be interrupted, but it gives up when its proof cannot be written.
-struct Brake;
+struct StopCheck;
 
-impl Write for Brake {
+impl Write for StopCheck {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if watch::is_stopping() { Err(io::ErrorKind::Other.into()) } else { Ok(bytes.len()) }
     }
@@ -86,7 +86,7 @@ pub(super) fn run(method: &Method, cnf: &Cnf, session: &mut Session) -> Result<(
     let Some(proof) = &method.proof else {
         let mut solver = ::varisat::Solver::new();
         if watch::may_stop() {
-            solver.write_proof(Brake, ::varisat::ProofFormat::Varisat);
+            solver.write_proof(StopCheck, ::varisat::ProofFormat::Varisat);
         }
         return session(&mut solver);
     };

@@ -91,12 +91,68 @@ mod tests {
         Cpu::all().for_each(|cpu| assert_eq!(vectors(Some(cpu.vectors())).unwrap(), cpu.vectors()));
     }
 
-    /// The engines' tests run on [`Cpu::all`]. This tells of the sets that they miss, past the capture of output.
+    /// Records what one kind of lanes makes of [`WORDS`], for each operation that both traits have.
+    #[derive(Clone, Copy)]
+    struct SharedOperations;
+
+    const WORDS: [u32; 16] = [0, 1, 2, 3, 0, 255, 256, 1 << 30, 1 << 31, u32::MAX, 7, 0, 0x5555_5555, 12, 99, 1];
+    const KEPT: u16 = 0b1011_0010_1110_0101;
+
+    impl lanes::Kernel for SharedOperations {
+        type Output = [Vec<u32>; 7];
+
+        fn run<V: lanes::Lanes>(self) -> Self::Output {
+            let (mut results, mut room, other) = (Self::Output::default(), [0; 16], V::splat(12));
+            for first in (0..16).step_by(V::WIDTH) {
+                let (words, kept) = (V::load(&WORDS[first..]), u32::from(KEPT) >> first & ((1 << V::WIDTH) - 1));
+                let (up, down) = (words.shift_up(V::splat(3)), words.shift_down(V::splat(3)));
+                let chosen = V::select(words.equals(V::splat(0)), other, words.min(V::splat(200)));
+                let vectors = [words.plus(other), words.without(other), up, down, words.count_ones(), chosen];
+                for (result, vector) in results.iter_mut().zip(vectors) {
+                    vector.store(&mut room);
+                    result.extend(&room[..V::WIDTH]);
+                }
+                words.store_compressed(V::compression(kept), &mut room);
+                results[6].extend(&room[..kept.count_ones() as usize]);
+            }
+            results
+        }
+    }
+
+    impl vector::Kernel for SharedOperations {
+        type Output = [Vec<u32>; 7];
+
+        fn run<V: vector::Vector>(self) -> Self::Output {
+            let (words, mut room, other) = (V::load(&WORDS), [0; 16], V::splat(12));
+            let (up, down) = (words.shift_up(3), words.shift_down(3));
+            let chosen = V::select(words.equals(V::splat(0)), other, words.min(V::splat(200)));
+            words.store_compressed(KEPT, &mut room);
+            let vectors =
+                [words.plus(other), words.without(other), up, down, words.count_ones(), chosen, V::load(&room)];
+            let mut results = vectors.map(|vector| vector.words().to_vec());
+            results[6].truncate(KEPT.count_ones() as usize);
+            results
+        }
+    }
+
+    /// It also names the sets that no test can run here, past the capture of output.
     #[test]
-    fn the_portable_code_is_tested_and_any_set_that_is_not_is_named() {
-        let all: Vec<Cpu> = Cpu::all().collect();
-        assert!(matches!(all[..], [.., Cpu::Portable]));
-        for name in ["AVX2", "early AVX-512", "full AVX-512"].iter().skip(all.len() - 1) {
+    fn both_kinds_of_vector_do_what_plain_words_do_on_every_set() {
+        let each = |operation: fn(u32) -> u32| WORDS.map(operation).to_vec();
+        let expected = [
+            each(|word| word.wrapping_add(12)),
+            each(|word| word & !12),
+            each(|word| word << 3),
+            each(|word| word >> 3),
+            each(u32::count_ones),
+            each(|word| if word == 0 { 12 } else { word.min(200) }),
+            (0..16).filter(|lane| KEPT >> lane & 1 == 1).map(|lane| WORDS[lane]).collect(),
+        ];
+        for cpu in Cpu::all() {
+            assert_eq!(cpu.run_on_lanes(SharedOperations), expected, "{cpu:?}");
+            assert_eq!(cpu.run_on_vectors(SharedOperations), expected, "{cpu:?}");
+        }
+        for name in ["AVX2", "early AVX-512", "full AVX-512"].iter().skip(Cpu::all().count() - 1) {
             writeln!(std::io::stderr(), "NOT TESTED: the engines' {name} code, which this processor cannot run")
                 .unwrap();
         }

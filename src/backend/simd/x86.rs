@@ -19,8 +19,8 @@ pub(super) enum Level {
 #[repr(align(32))]
 pub(super) struct Order(pub [u32; 8]);
 
-/// For each set of eight lanes, its members in order. AVX2 packs lanes by this permutation.
-pub(super) static PACKINGS: [Order; 256] = {
+/// For each set of eight lanes, its members in order. AVX2 compresses lanes by this permutation.
+pub(super) static COMPRESSIONS: [Order; 256] = {
     let mut orders = [Order([0; 8]); 256];
     let mut kept = 0;
     while kept < 256 {

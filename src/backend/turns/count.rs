@@ -31,7 +31,8 @@ pub(super) fn count(task: &Task, stats: &mut Stats) -> Result<BigUint> {
             && let Ok(mut counter) = counter.try_lock()
             && answer.get().is_none()
         {
-            let counter = counter.get_or_insert_with(|| Memo::counter(task, &view.model, Cover.memory(request)));
+            let counter =
+                counter.get_or_insert_with(|| Memo::counter(task, &view.model, Cover.memory(request)).into_partner());
             if let Some(count) = counter.run(credit) {
                 answer.get_or_init(|| (count, counter.nodes()));
             }

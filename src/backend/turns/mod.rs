@@ -26,7 +26,7 @@ impl Turns {
             _ if request.share.part.is_some() => None,
             Mode::Count if !request.question.orbits => Some(Arc::new(super::memo::Memo)),
             #[cfg(feature = "cadical")]
-            Mode::Solve => Some(Arc::new(super::sat::CADICAL)),
+            Mode::Solve => Some(Arc::new(super::sat::cadical())),
             _ => None,
         }
     }

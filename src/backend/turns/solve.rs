@@ -4,8 +4,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::backend::cover::{Answer, Race, with_tree};
-use crate::backend::sat::{Budgeted, CADICAL};
+use crate::backend::cover::{CoverVerdict, Race, with_tree};
+use crate::backend::sat::{self, CadicalInTurns};
 use crate::backend::{Backend, Task, Verdict};
 use crate::base::error::Result;
 use crate::model::encode::clause_estimate;
@@ -33,12 +33,12 @@ pub(super) fn solve(task: &Task, stats: &mut Stats) -> Result<Verdict> {
     Ok(answer?.verdict(&view))
 }
 
-fn take_turns(race: &mut Race, method: &Method, model: &Model, stats: &mut Stats) -> Result<Answer> {
+fn take_turns(race: &mut Race, method: &Method, model: &Model, stats: &mut Stats) -> Result<CoverVerdict> {
     let head_start = HEAD_START + TICKS_PER_CLAUSE * clause_estimate(Size::of_model(model), method.amo()).0;
     if let Some(answer) = race.run(head_start as u64) {
         return Ok(answer);
     }
-    let mut cadical = stats.set_up(|| Budgeted::new(method, model));
+    let mut cadical = stats.set_up(|| CadicalInTurns::new(method, model));
     loop {
         let spent = TICKS_PER_TICK * cadical.ticks() as f64 + TICKS_PER_CONFLICT * cadical.conflicts() as f64;
         let ticks = head_start.max(spent * (1.0 + 1.0 / GROWTH as f64)) as u64;
@@ -49,7 +49,7 @@ fn take_turns(race: &mut Race, method: &Method, model: &Model, stats: &mut Stats
             cadical.run(conflicts).inspect(|answer| is_settled.store(answer.is_some(), Relaxed))
         });
         if let Some(answer) = partner? {
-            (stats.answered_by, stats.nodes) = (Some(CADICAL.name().into()), Some(cadical.conflicts()));
+            (stats.answered_by, stats.nodes) = (Some(sat::cadical().name().into()), Some(cadical.conflicts()));
             return Ok(answer);
         } else if let Some(answer) = own {
             return Ok(answer);

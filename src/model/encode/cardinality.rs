@@ -3,6 +3,7 @@
 //! Counts are unary: literal i of one is true exactly if it is above i. They are added in a tree, as in Bailleux and
 //! Boufkhad's totalizer (2003). Long ones go through Batcher's odd-even merge, as in the cardinality networks of Asín,
 //! Nieuwenhuis, Oliveras and Rodríguez-Carbonell (2011), so n options take O(n log² v) clauses.
+//! Where that would still be too many, the options are added in binary.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -10,7 +11,8 @@ use std::collections::{BTreeMap, BinaryHeap};
 use itertools::{Itertools, iproduct};
 
 use super::amo::{Amo, any_of, at_most_one};
-use crate::model::{Bounds, Cnf, Model};
+use super::binary;
+use crate::model::{Bounds, Cnf, Model, Size};
 
 /// Two counts are added directly if the product of their lengths is at most this.
 const DIRECT_UP_TO: usize = 400;
@@ -34,6 +36,9 @@ pub(super) fn within_bounds(cnf: &mut Cnf, model: &Model, item: usize, column: &
     let greatest: usize = counts.iter().map(Vec::len).sum();
     if least > greatest {
         return cnf.clauses.push([]);
+    }
+    if Size::is_counted_in_binary(greatest as f64, most as u32) {
+        return binary::within_bounds(cnf, counts.concat(), least, most);
     }
     let total = sum(cnf, &counts, if most < greatest { most + 1 } else { least });
     total.iter().take(least).for_each(|&above| cnf.clauses.push([above]));

@@ -32,7 +32,7 @@ pub(crate) fn to_cnf(model: &Model, amo: Amo) -> Cnf {
 /// About how many clauses and variables the encoding of a model of this size has.
 pub(crate) fn clause_estimate(size: Size, amo: Amo) -> (f64, f64) {
     match amo {
-        Amo::Pairwise => (size.clashes + size.entries / 2.0, size.options),
-        _ => (3.5 * size.entries, size.options + size.entries),
+        Amo::Pairwise => (size.clashes + size.counters + size.entries / 2.0, size.options),
+        _ => (3.5 * size.entries + size.counters, size.options + size.entries),
     }
 }

@@ -1,6 +1,7 @@
 //! From a model to the input of a solver.
 
 mod amo;
+mod binary;
 mod cardinality;
 mod clauses;
 mod matrix;

@@ -10,7 +10,7 @@ use crate::backend::cover::meter::{Meter, Work};
 use crate::backend::cover::split::Subproblem;
 use crate::backend::cover::state::State;
 use crate::backend::cover::walk::Walk;
-use crate::backend::crew::{Outlet, Tally};
+use crate::backend::scheduler::{Outlet, Tally};
 use crate::base::watch;
 
 /// A shortcut ends at the first cover, or before it holds up the restarts.

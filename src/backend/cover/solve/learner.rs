@@ -5,7 +5,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Answer, Searcher, luby};
+use super::{CoverVerdict, Searcher, luby};
 use crate::backend::cover::trail::{Trail, Weights};
 use crate::base::watch;
 
@@ -59,14 +59,14 @@ impl<G: Guide> Learner<G> {
 }
 
 impl<G: Guide> Searcher for Learner<G> {
-    fn run(&mut self, ticks: u64) -> Option<Answer> {
+    fn run(&mut self, ticks: u64) -> Option<CoverVerdict> {
         while self.trail.ticks < ticks {
             watch::checkpoint();
             self.nodes += 1;
             if let Err(item) = self.trail.propagate() {
                 self.guide.blame(item);
                 self.patience = self.patience.saturating_sub(1);
-                let Some(option) = self.picked.pop() else { return Some(Answer::NoCover) };
+                let Some(option) = self.picked.pop() else { return Some(CoverVerdict::NoCover) };
                 self.trail.rewind();
                 self.trail.unmark();
                 self.trail.exclude(option);
@@ -76,7 +76,7 @@ impl<G: Guide> Searcher for Learner<G> {
                 self.restart();
             }
             let Some(option) = self.guide.pick(&mut self.trail, &mut self.dice) else {
-                return Some(Answer::Cover(self.trail.chosen().to_vec()));
+                return Some(CoverVerdict::Cover(self.trail.chosen().to_vec()));
             };
             self.trail.mark();
             self.picked.push(option);

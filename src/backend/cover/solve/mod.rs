@@ -18,7 +18,7 @@ use self::beliefs::Beliefs;
 use self::learner::{Learner, RESTART_UNIT};
 pub(super) use self::plain::Plain;
 use super::matrix::Matrix;
-use super::nest::Nest;
+use super::nested::NestedState;
 use super::search::Tree;
 use super::trail::{MAX_COPIED_SIZES, Reduced, Trail, Weights};
 use crate::backend::simd::Cpu;
@@ -33,7 +33,7 @@ const SHARES_NEAR_THE_END: [f64; 3] = [0.85, 0.1, 0.05];
 const NEAR: f64 = 8.0;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(in crate::backend) enum Answer {
+pub(in crate::backend) enum CoverVerdict {
     Cover(Vec<u32>),
     NoCover,
 }
@@ -41,7 +41,7 @@ pub(in crate::backend) enum Answer {
 /// A complete search that can stop and go on.
 pub(super) trait Searcher: Send {
     /// The answer, unless the ticks of all calls together get to `ticks` first. It is not called after an answer.
-    fn run(&mut self, ticks: u64) -> Option<Answer>;
+    fn run(&mut self, ticks: u64) -> Option<CoverVerdict>;
 
     fn nodes(&self) -> u64;
 }
@@ -50,7 +50,7 @@ pub(in crate::backend) struct Race<'a> {
     matrix: &'a Matrix,
     cpu: Cpu,
     seed: u64,
-    plain: Plain<'a, Nest<'a>>,
+    plain: Plain<'a, NestedState<'a>>,
     /// They search the reduced matrix, once the first turn has failed.
     learners: Vec<Box<dyn Searcher>>,
     reduced: Option<Reduced>,
@@ -60,18 +60,18 @@ pub(in crate::backend) struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub fn new(tree: &'a Tree<Nest<'a>>, seed: u64) -> Self {
-        let (plain, Nest { matrix, cpu, .. }) = (Plain::new(tree, seed), &tree.root);
+    pub fn new(tree: &'a Tree<NestedState<'a>>, seed: u64) -> Self {
+        let (plain, NestedState { matrix, cpu, .. }) = (Plain::new(tree, seed), &tree.root);
         Self { matrix, cpu: *cpu, seed, plain, learners: Vec::new(), reduced: None, granted: [0.0; 3], nodes: 0 }
     }
 
     /// The answer, unless the ticks of all calls together get to `ticks` first. It is the same for any such limits.
-    pub fn run(&mut self, ticks: u64) -> Option<Answer> {
+    pub fn run(&mut self, ticks: u64) -> Option<CoverVerdict> {
         if self.reduced.is_none() {
             // One descent settles most matrices. A learner could find a cover of another part, so a part has none.
             let answer = self.plain.run(if self.plain.is_whole() { 1 } else { u64::MAX });
             self.nodes = self.plain.nodes();
-            if let Some(answer) = answer.or_else(|| self.hire_learners()) {
+            if let Some(answer) = answer.or_else(|| self.start_learners()) {
                 return Some(answer);
             }
         }
@@ -83,12 +83,12 @@ impl<'a> Race<'a> {
         None
     }
 
-    pub fn finish(&mut self) -> Answer {
+    pub fn finish(&mut self) -> CoverVerdict {
         std::iter::repeat_with(|| self.run(u64::MAX)).flatten().next().expect("endless")
     }
 
-    fn hire_learners(&mut self) -> Option<Answer> {
-        let Some(reduced) = Reduced::new(self.matrix) else { return Some(Answer::NoCover) };
+    fn start_learners(&mut self) -> Option<CoverVerdict> {
+        let Some(reduced) = Reduced::new(self.matrix) else { return Some(CoverVerdict::NoCover) };
         let matrix = &self.reduced.insert(reduced).matrix;
         let trail = Trail::new(matrix, MAX_COPIED_SIZES);
         self.learners = vec![
@@ -98,7 +98,7 @@ impl<'a> Race<'a> {
         None
     }
 
-    fn turn(&mut self) -> Option<Answer> {
+    fn turn(&mut self) -> Option<CoverVerdict> {
         let so_far: f64 = self.granted.iter().sum();
         let is_near = self.plain.ticks_to_go().is_some_and(|ticks| ticks < NEAR * so_far);
         for (granted, share) in self.granted.iter_mut().zip(if is_near { SHARES_NEAR_THE_END } else { SHARES }) {
@@ -119,7 +119,9 @@ impl<'a> Race<'a> {
         results.into_iter().enumerate().find_map(|(place, (nodes, answer))| {
             self.nodes += nodes;
             match (answer?, &self.reduced) {
-                (Answer::Cover(cover), Some(reduced)) if place > 0 => Some(Answer::Cover(reduced.complete(&cover))),
+                (CoverVerdict::Cover(cover), Some(reduced)) if place > 0 => {
+                    Some(CoverVerdict::Cover(reduced.complete(&cover)))
+                }
                 (answer, _) => Some(answer),
             }
         })

@@ -1,19 +1,19 @@
 //! The search that learns nothing: random restarts alternate with the walk of the whole tree.
 //!
-//! Its nodes are the cheapest, and it alone uses any number of threads. It makes its attempts in a fixed order, which
-//! recorded counterexamples rest on.
+//! Its nodes are the cheapest, and it alone uses any number of threads. It makes its attempts in a fixed order, so
+//! the threads change no result.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::attempt::{Attempt, End, Report};
-use super::{Answer, Searcher};
+use super::{CoverVerdict, Searcher};
 use crate::backend::cover::meter::Work;
 use crate::backend::cover::search::Tree;
 use crate::backend::cover::split::Subproblems;
 use crate::backend::cover::state::State;
 use crate::backend::cover::walk::Walk;
-use crate::backend::crew::{Crew, Outlet};
+use crate::backend::scheduler::{Outlet, Scheduler};
 
 /// The walk of a larger tree will not end, so restarts get most of the time.
 const HOPELESS_NODES: f64 = 1e13;
@@ -27,7 +27,7 @@ const MAX_PATH_OPTIONS: usize = 1 << 22;
 pub(in crate::backend::cover) struct Plain<'a, S> {
     tree: &'a Tree<S>,
     seed: u64,
-    crew: Crew<'a, Walk<S>>,
+    scheduler: Scheduler<'a, Walk<S>>,
     subproblems: Option<Subproblems<S>>,
     /// What is left of this round, which is all slices or all restarts.
     round: VecDeque<Attempt>,
@@ -52,7 +52,7 @@ impl<'a, S: State> Plain<'a, S> {
         Self {
             tree,
             seed,
-            crew: Crew::new(|| tree.walk()),
+            scheduler: Scheduler::new(|| tree.walk()),
             subproblems: None,
             round: (0..restarts).map(Attempt::Restart).collect(),
             is_slicing: false,
@@ -112,23 +112,23 @@ impl<'a, S: State> Plain<'a, S> {
 }
 
 impl<S: State> Searcher for Plain<'_, S> {
-    fn run(&mut self, ticks: u64) -> Option<Answer> {
+    fn run(&mut self, ticks: u64) -> Option<CoverVerdict> {
         let mut answer = None;
         while answer.is_none() && self.total.ticks < ticks {
             if self.round.is_empty() && !self.next_round() {
-                return Some(Answer::NoCover);
+                return Some(CoverVerdict::NoCover);
             }
             let attempts: Vec<Attempt> = self.round.drain(..self.attempts_until(ticks)).collect();
             let make = |walk: &mut Walk<S>, attempt: Attempt, outlet: &mut Outlet<_>| {
                 let report = attempt.make(walk, self.seed, self.tree.max_depth, outlet)?;
                 outlet.send(report)
             };
-            let _ = self.crew.in_order(attempts.into_iter(), usize::MAX, make, |Report { work, end }| {
+            let _ = self.scheduler.in_order(attempts.into_iter(), usize::MAX, make, |Report { work, end }| {
                 self.total += work;
                 self.sliced += if self.is_slicing { work } else { Work::default() };
                 match end {
-                    End::Found(cover) => answer = Some(Answer::Cover(cover)),
-                    End::Refuted => answer = Some(Answer::NoCover),
+                    End::Found(cover) => answer = Some(CoverVerdict::Cover(cover)),
+                    End::Refuted => answer = Some(CoverVerdict::NoCover),
                     End::Paused(attempt) => self.paused.push(attempt),
                     End::Over => {}
                 }

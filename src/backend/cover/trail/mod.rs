@@ -153,6 +153,7 @@ impl Trail {
     pub fn choose(&mut self, option: u32) {
         let Self { links, live, open, sizes, removed, queue, waiting, ticks, .. } = self;
         for &item in &links.items[option as usize] {
+            debug_assert!(sizes[item as usize] < COVERED, "an item is covered once");
             open.remove(item as usize / 64, 1 << (item % 64));
             sizes[item as usize] += COVERED;
         }

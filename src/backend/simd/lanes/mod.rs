@@ -24,7 +24,7 @@ pub(in crate::backend) trait Lanes:
     /// A yes or no for each lane.
     type Mask: Copy;
     /// A way to move some lanes to the front.
-    type Packing: Copy;
+    type Compression: Copy;
 
     fn splat(word: u32) -> Self;
     /// Reads the first `WIDTH` words.
@@ -56,14 +56,14 @@ pub(in crate::backend) trait Lanes:
     fn exceeds(self, other: Self) -> Self::Mask;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     /// Bit `i` is lane `i`.
-    fn bits(mask: Self::Mask) -> u32;
-    /// The inverse of [`Lanes::bits`]. Bits from `WIDTH` on are ignored.
-    fn mask(bits: u32) -> Self::Mask;
+    fn mask_bits(mask: Self::Mask) -> u32;
+    /// The inverse of [`Lanes::mask_bits`]. Bits from `WIDTH` on are ignored.
+    fn mask_from_bits(bits: u32) -> Self::Mask;
 
     /// Moves the lanes whose bits are set to the front, in order. The lanes behind them hold anything.
-    fn packing(kept: u32) -> Self::Packing;
+    fn compression(kept: u32) -> Self::Compression;
     /// Writes the first `WIDTH` words.
-    fn store_packed(self, packing: Self::Packing, words: &mut [u32]);
+    fn store_compressed(self, compression: Self::Compression, words: &mut [u32]);
 
     /// [`Lanes::count_ones`], half done. Up to 31 such tallies may be added before [`Lanes::total`] finishes it.
     #[inline(always)]
@@ -105,7 +105,7 @@ pub(in crate::backend) trait Lanes:
     /// One bit for each lane that is not zero.
     #[inline(always)]
     fn nonzero(self) -> u32 {
-        Self::bits(self.equals(Self::splat(0))) ^ ((1 << Self::WIDTH) - 1)
+        Self::mask_bits(self.equals(Self::splat(0))) ^ ((1 << Self::WIDTH) - 1)
     }
 }
 
@@ -132,7 +132,7 @@ pub(in crate::backend) trait Kernel {
 
 impl Cpu {
     #[inline(always)]
-    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+    pub fn run_on_lanes<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             Self::Portable => kernel.run::<portable::Portable>(),
             #[cfg(target_arch = "x86_64")]
@@ -152,6 +152,6 @@ impl Cpu {
                 self.0()
             }
         }
-        self.run(Plain(work))
+        self.run_on_lanes(Plain(work))
     }
 }

@@ -48,7 +48,7 @@ impl Lanes for Portable {
     const POPCOUNT_COST: usize = 16;
     type Mask = Self;
     /// The place that each lane goes to.
-    type Packing = [u8; WIDTH];
+    type Compression = [u8; WIDTH];
 
     lane_by_lane! {
         without: |a, b| a & !b;
@@ -90,17 +90,17 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn bits(mask: Self) -> u32 {
+    fn mask_bits(mask: Self) -> u32 {
         (0..WIDTH).fold(0, |bits, lane| bits | (mask.0[lane] & 1 << lane))
     }
 
     #[inline(always)]
-    fn mask(bits: u32) -> Self {
+    fn mask_from_bits(bits: u32) -> Self {
         Self(from_fn(|lane| u32::from(bits & 1 << lane != 0).wrapping_neg()))
     }
 
     #[inline(always)]
-    fn packing(kept: u32) -> [u8; WIDTH] {
+    fn compression(kept: u32) -> [u8; WIDTH] {
         const PLACES: [[u8; WIDTH]; 1 << WIDTH] = {
             let (mut places, mut at) = ([[0; WIDTH]; 1 << WIDTH], 0);
             while at < WIDTH << WIDTH {
@@ -114,7 +114,7 @@ impl Lanes for Portable {
 
     /// A lane that is not kept is overwritten by the next.
     #[inline(always)]
-    fn store_packed(self, places: [u8; WIDTH], words: &mut [u32]) {
+    fn store_compressed(self, places: [u8; WIDTH], words: &mut [u32]) {
         for (word, place) in self.0.into_iter().zip(places) {
             words[..WIDTH][usize::from(place) % WIDTH] = word;
         }

@@ -83,7 +83,7 @@ impl Lanes for Avx2 {
     const WIDTH: usize = 8;
     const POPCOUNT_COST: usize = 5;
     type Mask = Self;
-    type Packing = Self;
+    type Compression = Self;
 
     on_vectors! {
         without: |a, b| _mm256_andnot_si256(b, a);
@@ -105,9 +105,9 @@ impl Lanes for Avx2 {
         fn splat(word: u32) -> Self = Self(_mm256_set1_epi32(word as i32));
         fn load(words: &[u32]) -> Self = Self(_mm256_loadu_si256(words[..8].as_ptr().cast()));
         fn store(self, words: &mut [u32]) = _mm256_storeu_si256(words[..8].as_mut_ptr().cast(), self.0);
-        fn store_packed(self, order: Self, words: &mut [u32]) = Self(_mm256_permutevar8x32_epi32(self.0, order.0)).store(words);
+        fn store_compressed(self, order: Self, words: &mut [u32]) = Self(_mm256_permutevar8x32_epi32(self.0, order.0)).store(words);
         fn select(mask: Self, yes: Self, no: Self) -> Self = Self(_mm256_blendv_epi8(no.0, yes.0, mask.0));
-        fn bits(mask: Self) -> u32 = _mm256_movemask_ps(_mm256_castsi256_ps(mask.0)) as u32;
+        fn mask_bits(mask: Self) -> u32 = _mm256_movemask_ps(_mm256_castsi256_ps(mask.0)) as u32;
         fn least(self) -> u32 = {
             let four = _mm_min_epu32(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
             let two = _mm_min_epu32(four, _mm_shuffle_epi32::<0b1110>(four));
@@ -116,14 +116,14 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn mask(bits: u32) -> Self {
+    fn mask_from_bits(bits: u32) -> Self {
         let own_bit = Self::load(&[1, 2, 4, 8, 16, 32, 64, 128]);
         (Self::splat(bits) & own_bit).equals(own_bit)
     }
 
     #[inline(always)]
-    fn packing(kept: u32) -> Self {
-        Self::load(&PACKINGS[kept as usize % 256].0)
+    fn compression(kept: u32) -> Self {
+        Self::load(&COMPRESSIONS[kept as usize % 256].0)
     }
 }
 
@@ -131,7 +131,7 @@ impl<const FULL: bool> Lanes for Avx512<FULL> {
     const WIDTH: usize = 16;
     const POPCOUNT_COST: usize = if FULL { 2 } else { 4 };
     type Mask = __mmask16;
-    type Packing = __mmask16;
+    type Compression = __mmask16;
 
     on_vectors! {
         without: |a, b| _mm512_andnot_si512(b, a);
@@ -156,7 +156,7 @@ impl<const FULL: bool> Lanes for Avx512<FULL> {
         fn exceeds(self, other: Self) -> u16 = _mm512_cmpgt_epi32_mask(self.0, other.0);
         fn select(mask: u16, yes: Self, no: Self) -> Self = Self(_mm512_mask_blend_epi32(mask, no.0, yes.0));
         // Merging into the source avoids the false dependency that the zeroing form has on AMD's CPUs.
-        fn store_packed(self, kept: u16, words: &mut [u32]) =
+        fn store_compressed(self, kept: u16, words: &mut [u32]) =
             Self(_mm512_mask_compress_epi32(self.0, kept, self.0)).store(words);
         fn look_up(self, table: &[u32; 32]) -> Self =
             Self(_mm512_permutex2var_epi32(Self::load(table).0, self.0, Self::load(&table[16..]).0));
@@ -178,17 +178,17 @@ impl<const FULL: bool> Lanes for Avx512<FULL> {
     }
 
     #[inline(always)]
-    fn bits(mask: u16) -> u32 {
+    fn mask_bits(mask: u16) -> u32 {
         mask.into()
     }
 
     #[inline(always)]
-    fn mask(bits: u32) -> u16 {
+    fn mask_from_bits(bits: u32) -> u16 {
         bits as u16
     }
 
     #[inline(always)]
-    fn packing(kept: u32) -> u16 {
+    fn compression(kept: u32) -> u16 {
         kept as u16
     }
 }

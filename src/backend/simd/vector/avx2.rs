@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use std::mem;
 
 use super::{CacheLine, Vector, WORDS, Wide};
-use crate::backend::simd::x86::{PACKINGS, add_bytes, ones_by_byte, with_avx2};
+use crate::backend::simd::x86::{COMPRESSIONS, add_bytes, ones_by_byte, with_avx2};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2([__m256i; 2]);
@@ -45,12 +45,12 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn enter<T>(kernel: impl FnOnce() -> T) -> T {
+    fn compile<T>(kernel: impl FnOnce() -> T) -> T {
         unsafe { with_avx2(kernel) }
     }
 
     #[inline(always)]
-    fn load(words: &[u32; WORDS]) -> Self {
+    fn from_words(words: &[u32; WORDS]) -> Self {
         Self(unsafe { [_mm256_loadu_si256(words.as_ptr().cast()), _mm256_loadu_si256(words[8..].as_ptr().cast())] })
     }
 
@@ -85,12 +85,12 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn up(self, places: u32) -> Self {
+    fn shift_up(self, places: u32) -> Self {
         halves!(a = self, places = Self::splat(places) => _mm256_sllv_epi32(a, places))
     }
 
     #[inline(always)]
-    fn down(self, places: u32) -> Self {
+    fn shift_down(self, places: u32) -> Self {
         halves!(a = self, places = Self::splat(places) => _mm256_srlv_epi32(a, places))
     }
 
@@ -105,8 +105,8 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn select(mask: Self, chosen: Self, otherwise: Self) -> Self {
-        halves!(mask = mask, a = chosen, b = otherwise => _mm256_blendv_epi8(a, b, mask))
+    fn select(mask: Self, yes: Self, no: Self) -> Self {
+        halves!(mask = mask, a = yes, b = no => _mm256_blendv_epi8(a, b, mask))
     }
 
     #[inline(always)]
@@ -116,11 +116,11 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn compress_to(self, keep: u16, room: &mut [u32; WORDS]) {
+    fn compress(self, keep: u16, room: &mut [u32; WORDS]) {
         let mut at = 0;
         for (half, keep) in self.0.into_iter().zip(keep.to_le_bytes()) {
             unsafe {
-                let order = _mm256_loadu_si256(PACKINGS[usize::from(keep)].0.as_ptr().cast());
+                let order = _mm256_loadu_si256(COMPRESSIONS[usize::from(keep)].0.as_ptr().cast());
                 _mm256_storeu_si256(room[at..][..8].as_mut_ptr().cast(), _mm256_permutevar8x32_epi32(half, order));
             }
             at = keep.count_ones() as usize;
@@ -129,7 +129,7 @@ impl Vector for Avx2 {
 
     /// A shuffle reads 16 bytes, by the low four bits of each index.
     #[inline(always)]
-    fn look_up(self, table: &CacheLine, half: usize, is_wide: bool) -> Self {
+    fn look_up_bytes(self, table: &CacheLine, half: usize, is_wide: bool) -> Self {
         let (low, high) = (table.0[8 * half..][..4].as_ptr().cast(), table.0[8 * half + 4..][..4].as_ptr().cast());
         let narrow = halves!(a = self => _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(low)), a));
         if !is_wide {
@@ -159,6 +159,6 @@ impl Vector for Avx2 {
     fn pop_lowest(self) -> (Self, Self) {
         let others = self.and(self.minus_one());
         let floats = halves!(lowest = self.xor(others) => _mm256_castps_si256(_mm256_cvtepi32_ps(lowest)));
-        (floats.down(23).plus(Self::splat(1)).and(Self::splat(31)), others)
+        (floats.shift_down(23).plus(Self::splat(1)).and(Self::splat(31)), others)
     }
 }

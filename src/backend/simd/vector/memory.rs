@@ -125,7 +125,7 @@ impl Window<'_> {
 
     #[inline(always)]
     pub(in crate::backend) fn get<V: Vector>(&self, field: usize) -> V {
-        V::load(unsafe { &*self.place(field) })
+        V::from_words(unsafe { &*self.place(field) })
     }
 
     #[inline(always)]
@@ -136,6 +136,6 @@ impl Window<'_> {
     /// Sets the first records to the values named in `keep`, and the others to anything.
     #[inline(always)]
     pub(in crate::backend) fn set_compressed<V: Vector>(&mut self, field: usize, values: V, keep: u16) {
-        values.compress_to(keep, unsafe { &mut *self.place(field) });
+        values.compress(keep, unsafe { &mut *self.place(field) });
     }
 }

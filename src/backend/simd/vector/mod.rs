@@ -28,18 +28,18 @@ pub(in crate::backend) struct CacheLine(pub [u32; WORDS]);
 #[repr(transparent)]
 pub(in crate::backend) struct Wide(pub u128);
 
-/// Operations on 16 words at once. They are fast only inside [`Vector::enter`], and only if everything between
+/// Operations on 16 words at once. They are fast only inside [`Vector::compile`], and only if everything between
 /// is inlined, which is why the kernels use `#[inline(always)]` and plain loops.
 pub(in crate::backend) trait Vector: Copy {
     /// A choice among the words.
     type Mask: Copy;
-    /// Whether [`Vector::look_up`] is quick.
+    /// Whether [`Vector::look_up_bytes`] is quick.
     const LOOKS_UP_BYTES: bool;
 
     /// Runs `kernel` as code that is compiled for this instruction set.
-    fn enter<T>(kernel: impl FnOnce() -> T) -> T;
+    fn compile<T>(kernel: impl FnOnce() -> T) -> T;
 
-    fn load(words: &[u32; WORDS]) -> Self;
+    fn from_words(words: &[u32; WORDS]) -> Self;
     /// The four words of each number, the lowest first.
     fn quarters(numbers: &[Wide; WORDS]) -> [Self; 4];
     fn words(self) -> [u32; WORDS];
@@ -55,29 +55,29 @@ pub(in crate::backend) trait Vector: Copy {
     fn times(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     /// Shifts towards the high bits by fewer than 32 places.
-    fn up(self, places: u32) -> Self;
+    fn shift_up(self, places: u32) -> Self;
     /// Shifts towards the low bits by fewer than 32 places.
-    fn down(self, places: u32) -> Self;
+    fn shift_down(self, places: u32) -> Self;
     /// 2 to the power of each word, which is below 32.
     fn exp2(self) -> Self;
     fn count_ones(self) -> Self;
     /// The words that share a bit with those of `other`.
     fn meets(self, other: Self) -> Self::Mask;
     fn equals(self, other: Self) -> Self::Mask;
-    fn select(mask: Self::Mask, chosen: Self, otherwise: Self) -> Self;
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     /// One bit for each word.
     fn mask_bits(mask: Self::Mask) -> u16;
     /// Writes the words named in `keep` to the front of `room`. The rest of it may change.
-    fn compress_to(self, keep: u16, room: &mut [u32; WORDS]);
+    fn compress(self, keep: u16, room: &mut [u32; WORDS]);
     /// For each of the 64 bytes, the byte of `table` that it names. All must name bytes of the same `half` of it, and
     /// unless `is_wide`, of the first 16 there.
-    fn look_up(self, table: &CacheLine, half: usize, is_wide: bool) -> Self;
+    fn look_up_bytes(self, table: &CacheLine, half: usize, is_wide: bool) -> Self;
     /// A hint that `address`, which need not be valid, will soon be used.
     fn prefetch<T>(_address: *const T) {}
 
     #[inline(always)]
     fn read(line: &CacheLine) -> Self {
-        Self::load(&line.0)
+        Self::from_words(&line.0)
     }
 
     #[inline(always)]
@@ -87,14 +87,14 @@ pub(in crate::backend) trait Vector: Copy {
 
     /// The first 16 of `words`.
     #[inline(always)]
-    fn load_from(words: &[u32]) -> Self {
-        Self::load(words.first_chunk().expect("buffers have a vector to spare"))
+    fn load(words: &[u32]) -> Self {
+        Self::from_words(words.first_chunk().expect("buffers have a vector to spare"))
     }
 
-    /// [`Vector::compress_to`] the first 16 of `words`.
+    /// [`Vector::compress`] the first 16 of `words`.
     #[inline(always)]
-    fn compress_into(self, keep: u16, words: &mut [u32]) {
-        self.compress_to(keep, words.first_chunk_mut().expect("buffers have a vector to spare"));
+    fn store_compressed(self, keep: u16, words: &mut [u32]) {
+        self.compress(keep, words.first_chunk_mut().expect("buffers have a vector to spare"));
     }
 
     /// 0 exactly if every word is.
@@ -125,9 +125,9 @@ pub(in crate::backend) trait Vector: Copy {
     #[inline(always)]
     fn bit_field(quarters: &[Self; 4], first: usize, bits: usize) -> Self {
         let (word, shift) = (first / 32, first % 32);
-        let mut field = quarters[word].down(shift as u32);
+        let mut field = quarters[word].shift_down(shift as u32);
         if shift + bits > 32 {
-            field = field.or(quarters[word + 1].up(32 - shift as u32));
+            field = field.or(quarters[word + 1].shift_up(32 - shift as u32));
         }
         field.and(Self::splat((1 << bits) - 1))
     }
@@ -135,14 +135,14 @@ pub(in crate::backend) trait Vector: Copy {
     /// 0, 1, ..., 15.
     #[inline(always)]
     fn ramp() -> Self {
-        Self::load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+        Self::from_words(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
     }
 }
 
-/// Evaluates an expression inside [`Vector::enter`].
+/// Evaluates an expression inside [`Vector::compile`].
 macro_rules! kernel {
     ($vector:ty, $body:expr) => {
-        <$vector>::enter(
+        <$vector>::compile(
             #[inline(always)]
             || $body,
         )
@@ -157,18 +157,18 @@ pub(in crate::backend) fn first_words(count: usize) -> u16 {
 }
 
 /// Work that can run on any vector type.
-pub(in crate::backend) trait Job {
+pub(in crate::backend) trait Kernel {
     type Output;
 
     fn run<V: Vector>(self) -> Self::Output;
 }
 
 impl Cpu {
-    pub fn run_job<J: Job>(self, job: J) -> J::Output {
+    pub fn run_on_vectors<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
-            Self::Portable => job.run::<portable::Portable>(),
+            Self::Portable => kernel.run::<portable::Portable>(),
             #[cfg(target_arch = "x86_64")]
-            Self::X86(extension) => x86::run(extension, job),
+            Self::X86(extension) => x86::run(extension, kernel),
         }
     }
 }

@@ -25,12 +25,12 @@ impl Vector for Portable {
     const LOOKS_UP_BYTES: bool = false;
 
     #[inline(never)]
-    fn enter<R>(kernel: impl FnOnce() -> R) -> R {
+    fn compile<R>(kernel: impl FnOnce() -> R) -> R {
         kernel()
     }
 
     #[inline(always)]
-    fn load(words: &[u32; WORDS]) -> Self {
+    fn from_words(words: &[u32; WORDS]) -> Self {
         Self(*words)
     }
 
@@ -52,7 +52,7 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn splat(word: u32) -> Self {
-        Self::load(&[word; WORDS])
+        Self::from_words(&[word; WORDS])
     }
 
     #[inline(always)]
@@ -91,12 +91,12 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn up(self, places: u32) -> Self {
+    fn shift_up(self, places: u32) -> Self {
         self.zip(self, |a, _| a.wrapping_shl(places))
     }
 
     #[inline(always)]
-    fn down(self, places: u32) -> Self {
+    fn shift_down(self, places: u32) -> Self {
         self.zip(self, |a, _| a.wrapping_shr(places))
     }
 
@@ -121,8 +121,8 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn select(mask: Self, chosen: Self, otherwise: Self) -> Self {
-        chosen.and(mask).or(otherwise.without(mask))
+    fn select(mask: Self, yes: Self, no: Self) -> Self {
+        yes.and(mask).or(no.without(mask))
     }
 
     #[inline(always)]
@@ -135,7 +135,7 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn compress_to(self, mut keep: u16, room: &mut [u32; WORDS]) {
+    fn compress(self, mut keep: u16, room: &mut [u32; WORDS]) {
         for place in room {
             if keep == 0 {
                 break;
@@ -146,7 +146,7 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn look_up(self, table: &CacheLine, _half: usize, _is_wide: bool) -> Self {
+    fn look_up_bytes(self, table: &CacheLine, _half: usize, _is_wide: bool) -> Self {
         let table = table.0.map(u32::to_le_bytes);
         let byte = |index: u8| table.as_flattened()[usize::from(index % 64)];
         self.zip(self, |indices, _| u32::from_le_bytes(indices.to_le_bytes().map(byte)))

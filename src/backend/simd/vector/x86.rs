@@ -9,16 +9,16 @@ use std::arch::x86_64::*;
 use std::mem;
 
 use super::avx2::Avx2;
-use super::{CacheLine, Job, Vector, WORDS, Wide};
+use super::{CacheLine, Kernel, Vector, WORDS, Wide};
 use crate::backend::simd::x86::{
     Extension, Level, wide_add_bytes, wide_ones_by_byte, with_early_avx512, with_full_avx512,
 };
 
-pub(super) fn run<J: Job>(extension: Extension, job: J) -> J::Output {
+pub(super) fn run<K: Kernel>(extension: Extension, kernel: K) -> K::Output {
     match extension.level() {
-        Level::FullAvx512 => job.run::<Avx512<true>>(),
-        Level::EarlyAvx512 => job.run::<Avx512<false>>(),
-        Level::Avx2 => job.run::<Avx2>(),
+        Level::FullAvx512 => kernel.run::<Avx512<true>>(),
+        Level::EarlyAvx512 => kernel.run::<Avx512<false>>(),
+        Level::Avx2 => kernel.run::<Avx2>(),
     }
 }
 
@@ -30,18 +30,18 @@ impl<const FULL: bool> Vector for Avx512<FULL> {
     const LOOKS_UP_BYTES: bool = true;
 
     #[inline(always)]
-    fn enter<T>(kernel: impl FnOnce() -> T) -> T {
+    fn compile<T>(kernel: impl FnOnce() -> T) -> T {
         unsafe { if FULL { with_full_avx512(kernel) } else { with_early_avx512(kernel) } }
     }
 
     #[inline(always)]
-    fn load(words: &[u32; WORDS]) -> Self {
+    fn from_words(words: &[u32; WORDS]) -> Self {
         Self(unsafe { _mm512_loadu_si512(words.as_ptr().cast()) })
     }
 
     #[inline(always)]
     fn quarters(numbers: &[Wide; WORDS]) -> [Self; 4] {
-        let (evens, odds) = (Self::ramp().up(1).0, Self::ramp().up(1).or(Self::splat(1)).0);
+        let (evens, odds) = (Self::ramp().shift_up(1).0, Self::ramp().shift_up(1).or(Self::splat(1)).0);
         unsafe {
             let [a, b, c, d] = numbers.as_ptr().cast::<[__m512i; 4]>().read_unaligned();
             let even = [_mm512_permutex2var_epi32(a, evens, b), _mm512_permutex2var_epi32(c, evens, d)];
@@ -101,12 +101,12 @@ impl<const FULL: bool> Vector for Avx512<FULL> {
     }
 
     #[inline(always)]
-    fn up(self, places: u32) -> Self {
+    fn shift_up(self, places: u32) -> Self {
         Self(unsafe { _mm512_sllv_epi32(self.0, Self::splat(places).0) })
     }
 
     #[inline(always)]
-    fn down(self, places: u32) -> Self {
+    fn shift_down(self, places: u32) -> Self {
         Self(unsafe { _mm512_srlv_epi32(self.0, Self::splat(places).0) })
     }
 
@@ -131,8 +131,8 @@ impl<const FULL: bool> Vector for Avx512<FULL> {
     }
 
     #[inline(always)]
-    fn select(mask: u16, chosen: Self, otherwise: Self) -> Self {
-        Self(unsafe { _mm512_mask_blend_epi32(mask, otherwise.0, chosen.0) })
+    fn select(mask: u16, yes: Self, no: Self) -> Self {
+        Self(unsafe { _mm512_mask_blend_epi32(mask, no.0, yes.0) })
     }
 
     #[inline(always)]
@@ -141,13 +141,13 @@ impl<const FULL: bool> Vector for Avx512<FULL> {
     }
 
     #[inline(always)]
-    fn compress_to(self, keep: u16, room: &mut [u32; WORDS]) {
+    fn compress(self, keep: u16, room: &mut [u32; WORDS]) {
         // Merging into the source avoids the false dependency that the zeroing form has on AMD processors.
         *room = Self(unsafe { _mm512_mask_compress_epi32(self.0, keep, self.0) }).words();
     }
 
     #[inline(always)]
-    fn look_up(self, table: &CacheLine, half: usize, is_wide: bool) -> Self {
+    fn look_up_bytes(self, table: &CacheLine, half: usize, is_wide: bool) -> Self {
         Self(unsafe {
             if FULL {
                 _mm512_permutexvar_epi8(self.0, Self::read(table).0)

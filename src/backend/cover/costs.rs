@@ -9,22 +9,22 @@ pub(super) const MAX_BYTES: f64 = (64 << 20) as f64;
 
 /// When to use bit sets. No choice here changes the tree, so tests can force any of them.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Packing {
+pub(super) struct BitSetPolicy {
     /// No larger matrix is put into bit sets.
     pub most_options: usize,
-    /// Scales the cost of packing. With 0, every remainder that is smaller is packed at once.
+    /// Scales the cost of converting. With 0, every remainder that is smaller is converted at once.
     pub reluctance: f64,
 }
 
 /// The averages of a matrix, which its remainders are taken to share.
 #[derive(Clone, Copy)]
-pub(super) struct Build {
+pub(super) struct CostModel {
     entries: f64,
     primary_entries: f64,
     keys: f64,
 }
 
-impl Build {
+impl CostModel {
     pub fn of(matrix: &Matrix) -> Self {
         let (entries, options) = (matrix.options.values(), matrix.options.len().max(1) as f64);
         let primary = entries.iter().filter(|entry| (entry.item as usize) < matrix.primary).count();
@@ -46,20 +46,20 @@ impl Build {
         left.items as f64 / 4.0 + left.options as f64 / 32.0
     }
 
-    /// To pack `left`, out of a matrix with this many items.
-    pub fn packing(self, left: Left, items: usize) -> f64 {
+    /// To convert `left`, out of a matrix with this many items.
+    pub fn conversion(self, left: Left, items: usize) -> f64 {
         5000.0 + items as f64 + 60.0 * left.options as f64 * self.entries
     }
 }
 
-impl Packing {
+impl BitSetPolicy {
     pub const USUAL: Self = Self { most_options: 1 << 26, reluctance: 1.0 };
 
     /// Whether bit sets would hold `left` within [`MAX_BYTES`].
-    pub fn fits(self, build: Build, left: Left) -> bool {
+    pub fn fits(self, costs: CostModel, left: Left) -> bool {
         let (items, options) = (left.items as f64, left.options as f64);
         let copies = items.min(options) * (4.0 * items + options / 8.0);
-        let blocks = (2.0 * options * build.entries).min(build.keys * (options / 512.0).ceil());
+        let blocks = (2.0 * options * costs.entries).min(costs.keys * (options / 512.0).ceil());
         left.items <= MAX_PRIMARY && left.options <= self.most_options && copies.max(68.0 * blocks) <= MAX_BYTES
     }
 }

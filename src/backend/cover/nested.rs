@@ -1,27 +1,28 @@
-//! The state that the search runs on: a matrix, and inside it ever smaller remainders, packed into bit sets.
+//! The state that the search runs on: a matrix, and inside it ever smaller remainders, converted to bit sets.
 //!
-//! So a node costs what is left there, and not what the matrix had at first. A remainder is packed once the nodes
+//! So a node costs what is left there, and not what the matrix had at first. A remainder is converted once the nodes
 //! below it would have paid for that, going by those seen so far and by the last subtree at the same depth.
 
 use std::sync::Arc;
 
+use itertools::Either;
 use rand_chacha::ChaCha8Rng;
 
 use super::bits::Bits;
 use super::cells::Cells;
+use super::costs::{BitSetPolicy, CostModel};
 use super::endgame::Endgame;
 use super::keys::Keys;
 use super::matrix::Matrix;
 use super::meter::Meter;
-use super::packing::{Build, Packing};
 use super::state::{Left, State};
 use super::tables::Tables;
-use crate::backend::crew::Tally;
+use crate::backend::scheduler::Tally;
 use crate::backend::simd::Cpu;
 
 /// The endgame keeps a set for each key of the matrix that it is given.
 const MAX_ENDGAME_KEYS: usize = 1 << 15;
-/// No fewer nodes can pay for packing.
+/// No fewer nodes can pay for converting.
 const FEWEST_NODES: u64 = 8;
 
 #[derive(Clone)]
@@ -44,23 +45,23 @@ struct Frame {
 /// The nodes that were made below the node at one depth of the path.
 #[derive(Clone, Copy, Default)]
 struct Usage {
-    /// The value of [`Nest::nodes`] on arrival.
+    /// The value of [`NestedState::nodes`] on arrival.
     arrival: u64,
     /// A running mean over the earlier nodes at this depth.
     usual: u64,
 }
 
 #[derive(Clone)]
-pub(in crate::backend) struct Nest<'a> {
+pub(in crate::backend) struct NestedState<'a> {
     pub(super) matrix: &'a Matrix,
     pub(super) cpu: Cpu,
-    packing: Packing,
-    build: Build,
+    policy: BitSetPolicy,
+    costs: CostModel,
     root: Root<'a>,
     frames: Vec<Frame>,
     /// For each option that is left, its number in the innermost frame.
     numbers: Vec<u32>,
-    /// Cells and bit sets draw on dice differently, so a walk with dice must not depend on what was packed.
+    /// Cells and bit sets draw on dice differently, so a walk with dice must not depend on what was converted.
     has_dice: bool,
     most_ticks: u64,
     depth: usize,
@@ -71,10 +72,10 @@ pub(in crate::backend) struct Nest<'a> {
     listed: (Vec<u32>, Vec<u32>),
 }
 
-impl<'a> Nest<'a> {
-    pub(super) fn new(matrix: &'a Matrix, cpu: Cpu, packing: Packing) -> Self {
-        let (build, all) = (Build::of(matrix), Left { items: matrix.primary, options: matrix.options.len() });
-        let root = if packing.fits(build, all) && build.node_in_bits(all) < build.node_in_cells(all) {
+impl<'a> NestedState<'a> {
+    pub(super) fn new(matrix: &'a Matrix, cpu: Cpu, policy: BitSetPolicy) -> Self {
+        let (costs, all) = (CostModel::of(matrix), Left { items: matrix.primary, options: matrix.options.len() });
+        let root = if policy.fits(costs, all) && costs.node_in_bits(all) < costs.node_in_cells(all) {
             Root::Bits(Bits::new(Arc::new(Tables::new(matrix, cpu)), cpu))
         } else {
             Root::Cells(Box::new(Cells::new(matrix, cpu)))
@@ -82,13 +83,13 @@ impl<'a> Nest<'a> {
         Self {
             matrix,
             cpu,
-            packing,
-            build,
+            policy,
+            costs,
             root,
             frames: Vec::new(),
             numbers: (0..all.options as u32).collect(),
             has_dice: false,
-            most_ticks: build.node_in_cells(all) as u64 / 3,
+            most_ticks: costs.node_in_cells(all) as u64 / 3,
             depth: 0,
             nodes: 0,
             usage: vec![Usage::default()],
@@ -98,10 +99,10 @@ impl<'a> Nest<'a> {
     }
 
     #[inline(always)]
-    fn innermost(&mut self) -> Result<&mut Bits, &mut Cells<'a>> {
+    fn innermost(&mut self) -> Either<&mut Bits, &mut Cells<'a>> {
         match (self.frames.last_mut(), &mut self.root) {
-            (Some(Frame { bits, .. }), _) | (None, Root::Bits(bits)) => Ok(bits),
-            (None, Root::Cells(cells)) => Err(cells),
+            (Some(Frame { bits, .. }), _) | (None, Root::Bits(bits)) => Either::Left(bits),
+            (None, Root::Cells(cells)) => Either::Right(cells),
         }
     }
 
@@ -119,26 +120,26 @@ impl<'a> Nest<'a> {
     fn list_remainder(&mut self) {
         let (mut items, mut options) = std::mem::take(&mut self.listed);
         match self.innermost() {
-            Ok(bits) => bits.remainder(&mut items, &mut options),
-            Err(cells) => (items, options) = cells.remainder(),
+            Either::Left(bits) => bits.remainder(&mut items, &mut options),
+            Either::Right(cells) => (items, options) = cells.remainder(),
         }
         self.listed = (items, options);
     }
 
-    /// Whether packing what is left would halve the cost of a node, and pay for itself in so many nodes.
-    fn pays_to_pack(&mut self, nodes: u64) -> bool {
-        let (left, build, in_cells) = (self.left(), self.build, self.innermost().is_err());
+    /// Whether converting what is left would halve the cost of a node, and pay for itself in so many nodes.
+    fn pays_to_convert(&mut self, nodes: u64) -> bool {
+        let (left, costs, in_cells) = (self.left(), self.costs, self.innermost().is_right());
         let matrix = self.inner_matrix();
         let all = Left { items: matrix.primary, options: matrix.options.len() };
-        let now = if in_cells { build.node_in_cells(left) } else { build.node_in_bits(all) };
-        let packed = build.node_in_bits(left);
+        let now = if in_cells { costs.node_in_cells(left) } else { costs.node_in_bits(all) };
+        let converted = costs.node_in_bits(left);
         self.depth > 0
-            && 2.0 * packed <= now
-            && nodes as f64 * (now - packed) >= self.packing.reluctance * build.packing(left, matrix.items)
-            && self.packing.fits(build, left)
+            && 2.0 * converted <= now
+            && nodes as f64 * (now - converted) >= self.policy.reluctance * costs.conversion(left, matrix.items)
+            && self.policy.fits(costs, left)
     }
 
-    fn pack(&mut self) {
+    fn convert(&mut self) {
         self.list_remainder();
         let matrix = Arc::new(self.inner_matrix().part(&self.listed.0, &self.listed.1));
         let outer = std::mem::take(&mut self.listed.1);
@@ -150,12 +151,12 @@ impl<'a> Nest<'a> {
     }
 }
 
-impl State for Nest<'_> {
+impl State for NestedState<'_> {
     fn best_item(&mut self, dice: Option<&mut ChaCha8Rng>) -> Option<usize> {
         self.has_dice = dice.is_some();
         match self.innermost() {
-            Ok(bits) => bits.best_item(dice),
-            Err(cells) => cells.best_item(dice),
+            Either::Left(bits) => bits.best_item(dice),
+            Either::Right(cells) => cells.best_item(dice),
         }
     }
 
@@ -174,14 +175,15 @@ impl State for Nest<'_> {
     fn choose(&mut self, option: u32) {
         let Usage { arrival, usual } = self.usage[self.depth];
         let expected = usual.max(self.nodes - arrival);
-        let may_pay = expected >= FEWEST_NODES || self.packing.reluctance == 0.0;
-        if may_pay && !self.has_dice && self.pays_to_pack(expected) {
-            self.pack();
+        let may_pay = expected >= FEWEST_NODES || self.policy.reluctance == 0.0;
+        if may_pay && !self.has_dice && self.pays_to_convert(expected) {
+            self.convert();
         }
         let number = self.numbers[option as usize];
+        debug_assert!(self.frames.last().is_none_or(|frame| frame.whole[number as usize] == option), "it is left");
         match self.innermost() {
-            Ok(bits) => bits.choose(number),
-            Err(cells) => cells.choose(number),
+            Either::Left(bits) => bits.choose(number),
+            Either::Right(cells) => cells.choose(number),
         }
         (self.depth, self.nodes) = (self.depth + 1, self.nodes + 1);
         if self.usage.len() == self.depth {
@@ -195,8 +197,8 @@ impl State for Nest<'_> {
             frame.whole.iter().zip(frame.outer).for_each(|(&option, number)| self.numbers[option as usize] = number);
         }
         match self.innermost() {
-            Ok(bits) => bits.undo(),
-            Err(cells) => cells.undo(),
+            Either::Left(bits) => bits.undo(),
+            Either::Right(cells) => cells.undo(),
         }
         let usage = &mut self.usage[self.depth];
         usage.usual = (usage.usual + self.nodes - usage.arrival) / 2;
@@ -228,7 +230,7 @@ impl State for Nest<'_> {
             _ => {
                 let keys = Keys::new(&self.inner_matrix().part(items, options));
                 let numbers: Vec<u32> = (0..items.len().max(options.len()) as u32).collect();
-                // This cost a pass over all the items, which packing further up would save.
+                // This cost a pass over all the items, which converting further up would save.
                 self.nodes += self.inner_matrix().items as u64 / 256;
                 endgame.count(&keys, &numbers[..items.len()], &numbers[..options.len()], limit, meter)
             }

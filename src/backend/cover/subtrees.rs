@@ -2,14 +2,14 @@
 
 /// It is kept for one subproblem, so that what it says does not depend on the threads.
 #[derive(Default)]
-pub(super) struct Yields {
+pub(super) struct SubtreeSizes {
     /// For each depth, a running mean.
     means: Vec<Option<u64>>,
     /// The depths on the path that have asked, with the nodes up to there.
     open: Vec<(usize, u64)>,
 }
 
-impl Yields {
+impl SubtreeSizes {
     /// The walk has come to `depth` after so many nodes, so all that was that deep is finished.
     #[inline]
     pub fn arrive(&mut self, depth: usize, nodes: u64) {

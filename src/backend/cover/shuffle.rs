@@ -10,7 +10,7 @@ const START: [u32; 12] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Dice {
+pub(super) struct FrozenShuffle {
     block: [u32; 16],
     drawn: usize,
 }
@@ -33,7 +33,7 @@ fn block(number: u64) -> [u32; 16] {
     std::array::from_fn(|at| words[at].wrapping_add(start[at]))
 }
 
-impl Dice {
+impl FrozenShuffle {
     fn word(&mut self) -> u64 {
         let (number, at) = (self.drawn / 16, self.drawn % 16);
         if at == 0 {
@@ -75,7 +75,7 @@ mod tests {
     /// The figure came from rand 0.9.5's `shuffle` on `ChaCha8Rng::seed_from_u64(0)`.
     #[test]
     fn the_stream_is_the_released_one() {
-        let (mut dice, mut hash) = (Dice::default(), 0u64);
+        let (mut dice, mut hash) = (FrozenShuffle::default(), 0u64);
         for length in (0..300).chain([70_000]) {
             let mut values: Vec<u32> = (0..length).collect();
             dice.shuffle(&mut values);

@@ -32,22 +32,22 @@ impl std::ops::AddAssign for Tally {
     }
 }
 
-/// For each thread a worker of type `W`, which is made when it is first needed.
-pub(super) struct Crew<'a, W> {
-    workers: Vec<Option<W>>,
-    hire: Box<dyn Fn() -> W + Send + Sync + 'a>,
+/// Runs tasks on every thread. Each has a state of type `W`, which is made when it is first needed.
+pub(super) struct Scheduler<'a, W> {
+    states: Vec<Option<W>>,
+    new_state: Box<dyn Fn() -> W + Send + Sync + 'a>,
 }
 
-impl<'a, W: Send> Crew<'a, W> {
-    pub fn new(hire: impl Fn() -> W + Send + Sync + 'a) -> Self {
-        Self { workers: (0..rayon::current_num_threads()).map(|_| None).collect(), hire: Box::new(hire) }
+impl<'a, W: Send> Scheduler<'a, W> {
+    pub fn new(new_state: impl Fn() -> W + Send + Sync + 'a) -> Self {
+        Self { states: (0..rayon::current_num_threads()).map(|_| None).collect(), new_state: Box::new(new_state) }
     }
 
     /// Runs the tasks in any order, and adds up their tallies.
     pub fn sum<T>(&mut self, tasks: impl Iterator<Item = T> + Send, run: impl Fn(&mut W, T) -> Tally + Sync) -> Tally {
         let total = Mutex::new(Tally::default());
-        let _ = self.share_out(tasks, |worker, task| {
-            let tally = run(worker, task);
+        let _ = self.share_out(tasks, |state, task| {
+            let tally = run(state, task);
             *lock(&total) += tally;
             Continue(())
         });
@@ -71,11 +71,11 @@ impl<'a, W: Send> Crew<'a, W> {
             closed: AtomicBool::new(false),
             changed: Condvar::new(),
             backlog,
-            most_finished: TASKS_AHEAD * self.workers.len(),
+            most_finished: TASKS_AHEAD * self.states.len(),
         };
-        self.share_out(tasks.enumerate(), |worker, (number, task)| {
+        self.share_out(tasks.enumerate(), |state, (number, task)| {
             let mut outlet = Outlet { queue: &queue, number, held: Vec::new(), finished: false };
-            run(worker, task, &mut outlet)?;
+            run(state, task, &mut outlet)?;
             outlet.finish()
         })
     }
@@ -86,15 +86,18 @@ impl<'a, W: Send> Crew<'a, W> {
         tasks: impl Iterator<Item = T> + Send,
         run: impl Fn(&mut W, T) -> ControlFlow<()> + Sync,
     ) -> ControlFlow<()> {
-        let (hire, tasks, broke) = (&*self.hire, Mutex::new(tasks.fuse()), AtomicBool::new(false));
-        let work = |worker: &mut Option<W>| {
+        let (new_state, tasks, broke) = (&*self.new_state, Mutex::new(tasks.fuse()), AtomicBool::new(false));
+        let work = |state: &mut Option<W>| {
             let mut taken = std::iter::from_fn(|| lock(&tasks).next());
-            broke.fetch_or(taken.try_for_each(|task| run(worker.get_or_insert_with(hire), task)).is_break(), Relaxed);
+            broke.fetch_or(
+                taken.try_for_each(|task| run(state.get_or_insert_with(new_state), task)).is_break(),
+                Relaxed,
+            );
         };
-        let (own, others) = self.workers.split_first_mut().expect("a pool has a thread");
+        let (own, others) = self.states.split_first_mut().expect("a pool has a thread");
         rayon::in_place_scope(|scope| {
-            for worker in others {
-                scope.spawn(|_| work(worker));
+            for state in others {
+                scope.spawn(|_| work(state));
             }
             work(own);
         });
@@ -113,7 +116,7 @@ struct Reader<'a, M> {
     finished: BTreeMap<usize, Vec<M>>,
 }
 
-/// The tasks of [`Crew::in_order`], in line for the reader. `turn` and `closed` change only under its lock.
+/// The tasks of [`Scheduler::in_order`], in line for the reader. `turn` and `closed` change only under its lock.
 struct Queue<'a, M> {
     reader: Mutex<Reader<'a, M>>,
     turn: AtomicUsize,
@@ -167,6 +170,7 @@ impl<M> Outlet<'_, '_, M> {
     fn finish(&mut self) -> ControlFlow<()> {
         let queue = self.queue;
         let mut reader = queue.wait(self.number, queue.most_finished)?;
+        debug_assert!(self.number >= queue.turn.load(Relaxed), "no task is passed over");
         reader.finished.insert(self.number, std::mem::take(&mut self.held));
         while let Some(messages) = reader.finished.remove(&queue.turn.load(Relaxed)) {
             queue.deliver(&mut reader, messages)?;
@@ -207,7 +211,7 @@ mod tests {
                 seen.push(message);
                 if seen.len() < wanted { Continue(()) } else { Break(()) }
             };
-            assert!(on_threads(threads, || Crew::new(|| ()).in_order(0.., 3, run, read)).is_break());
+            assert!(on_threads(threads, || Scheduler::new(|| ()).in_order(0.., 3, run, read)).is_break());
             assert_eq!(seen, (0..).flat_map(sent).take(wanted).collect::<Vec<_>>());
         }
     }
@@ -219,6 +223,6 @@ mod tests {
             assert!(task != 5, "task 5");
             outlet.send(())
         };
-        let _ = on_threads(4, || Crew::new(|| ()).in_order(0.., 1, run, |()| Continue(())));
+        let _ = on_threads(4, || Scheduler::new(|| ()).in_order(0.., 1, run, |()| Continue(())));
     }
 }
