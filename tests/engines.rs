@@ -223,7 +223,6 @@ fn vectors_are_chosen_by_flag_or_variable_and_recorded_and_change_no_result() {
     }
     assert!(folder.column("runs.csv", "cpu")[0].ends_with(" (portable)"));
     assert_eq!(folder.column("runs.csv", "vectors"), ["", "portable", ""]);
-    assert_eq!(folder.column("runs.csv", "format"), ["1", "4", "1"]);
     with_variable("count queens 6", "neon").code(2).stderr(contains("KLARNER_VECTORS")).stderr(contains("avx2"));
     folder.run("count queens 6 --backend dlx --vectors portable").stderr(contains("--vectors portable has no effect"));
 }

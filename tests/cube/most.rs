@@ -80,8 +80,7 @@ fn random_numbers_of_queens_match_brute_force_on_every_back_end_that_takes_them(
         // In a cube that map would leave only the empty board and the centre.
         let has_map = round % 2 == 1 && axes == 2;
         sets.retain(|set| !has_map || is_fixed(set));
-        folder.write("given", given.iter().map(|cell| cell.iter().join(" ")).join("\n"));
-        folder.write("blocked", blocked.iter().map(|cell| cell.iter().join(" ")).join("\n"));
+        folder.write("given", format!("{given:?}")).write("blocked", format!("{blocked:?}"));
         let map = if has_map { "--invariant half-turn" } else { "" };
         let instance = format!("{problem} {n} --given given --blocked blocked --layout cells {map}");
 

@@ -6,6 +6,8 @@ use crate::backend::walk::{Node, Tree};
 
 /// The best item of each block of this many is remembered until one of them changes.
 const BLOCK: usize = 64;
+/// Up to this many blocks, looking at each costs less than an [`Index`] of them.
+const MOST_SCANNED_BLOCKS: usize = 256;
 /// The rank of an item that needs nothing.
 const SATISFIED: (usize, usize) = (usize::MAX, 0);
 
@@ -47,31 +49,32 @@ pub(super) struct Cells<'a> {
     cell_at: Vec<u32>,
     removed: Vec<u32>,
     levels: Vec<Level>,
-    blocks: Blocks,
-}
-
-/// Finds the best item at a cost that follows the blocks that have changed, and not their number.
-#[derive(Clone)]
-struct Blocks {
     /// For each block, the fewest branches that an item has and the first such item, if that is known.
-    best: Vec<Option<(usize, usize)>>,
-    /// Those whose best is not known, but for the ones past the last lower bound, which never have one.
-    stale: Vec<usize>,
-    branches: Minima,
+    best_of_block: Vec<Option<(usize, usize)>>,
+    /// The blocks up to the last that has an item with a lower bound.
+    needy_blocks: usize,
+    index: Option<Index>,
 }
 
-impl Blocks {
-    fn new(matrix: &Matrix) -> Self {
-        let needy = matrix.items.iter().rposition(|item| item.least > 0).map_or(0, |last| last / BLOCK + 1);
-        let best = vec![None; (matrix.items.len() + 1).div_ceil(BLOCK)];
-        Self { best, stale: (0..needy).collect(), branches: Minima::new(needy) }
+/// Finds the best of the needy blocks at a cost that follows those that have changed, and not their number.
+#[derive(Clone)]
+struct Index {
+    /// The fewest branches in each, but for the stale ones.
+    branches: Minima,
+    stale: Vec<usize>,
+    is_stale: Vec<bool>,
+}
+
+impl Index {
+    fn new(blocks: usize) -> Self {
+        Self { branches: Minima::new(blocks), stale: (0..blocks).collect(), is_stale: vec![true; blocks] }
     }
 
-    #[inline(always)]
-    fn touch(&mut self, item: u32) {
-        let block = item as usize / BLOCK;
-        if self.best[block].take().is_some() {
-            self.stale.push(block);
+    fn touch(&mut self, uses: &[Use]) {
+        for block in uses.iter().map(|used| used.item as usize / BLOCK) {
+            if self.is_stale.get_mut(block).is_some_and(|is_stale| !std::mem::replace(is_stale, true)) {
+                self.stale.push(block);
+            }
         }
     }
 }
@@ -96,8 +99,17 @@ impl<'a> Cells<'a> {
             (cell.place, cell_at[*end as usize]) = (*end, number);
             *end += 1;
         }
-        let (blocks, levels) = (Blocks::new(matrix), vec![Level::default()]);
-        Self { matrix, cells, firsts, columns, cell_at, removed: Vec::new(), levels, blocks }
+        let needy_blocks = matrix.items.iter().rposition(|item| item.least > 0).map_or(0, |last| last / BLOCK + 1);
+        let (best_of_block, levels) = (vec![None; columns.len().div_ceil(BLOCK)], vec![Level::default()]);
+        let (index, removed) = ((needy_blocks > MOST_SCANNED_BLOCKS).then(|| Index::new(needy_blocks)), Vec::new());
+        Self { matrix, cells, firsts, columns, cell_at, removed, levels, best_of_block, needy_blocks, index }
+    }
+
+    /// Tells the index of what a level changes: the option before `removed`, which led there, and those from there on.
+    fn touch_level(&mut self, removed: usize) {
+        if let Some(index) = &mut self.index {
+            self.removed[removed - 1..].iter().for_each(|&option| index.touch(&self.matrix.options[option as usize]));
+        }
     }
 
     fn cells_of(&self, option: u32) -> std::ops::Range<u32> {
@@ -112,7 +124,7 @@ impl<'a> Cells<'a> {
             *end -= 1;
             let last = self.cell_at[*end as usize];
             (self.cell_at[place as usize], self.cells[last as usize].place) = (last, place);
-            self.blocks.touch(used.item);
+            self.best_of_block[used.item as usize / BLOCK] = None;
         }
         self.removed.push(option);
     }
@@ -130,7 +142,7 @@ impl<'a> Cells<'a> {
                     self.cell_at[place as usize] = number;
                 }
                 *end += 1;
-                self.blocks.touch(used.item);
+                self.best_of_block[used.item as usize / BLOCK] = None;
             }
         }
     }
@@ -143,15 +155,23 @@ impl<'a> Cells<'a> {
         }
     }
 
+    fn best_in(&mut self, block: usize) -> (usize, usize) {
+        let items = block * BLOCK..self.matrix.items.len().min((block + 1) * BLOCK);
+        let best = self.best_of_block[block].or_else(|| items.map(|item| self.rank(item)).min());
+        *self.best_of_block[block].insert(best.unwrap_or(SATISFIED))
+    }
+
     /// The least rank of all items.
     fn best(&mut self) -> (usize, usize) {
-        while let Some(block) = self.blocks.stale.pop() {
-            let items = block * BLOCK..self.matrix.items.len().min((block + 1) * BLOCK);
-            let best = items.map(|item| self.rank(item)).min().unwrap_or(SATISFIED);
-            self.blocks.best[block] = Some(best);
-            self.blocks.branches.set(block, u32::try_from(best.0).unwrap_or(u32::MAX));
+        let Some(mut index) = self.index.take() else {
+            return (0..self.needy_blocks).map(|block| self.best_in(block)).min().unwrap_or(SATISFIED);
+        };
+        for block in index.stale.drain(..) {
+            index.is_stale[block] = false;
+            index.branches.set(block, u32::try_from(self.best_in(block).0).unwrap_or(u32::MAX));
         }
-        self.blocks.branches.least(None).map_or(SATISFIED, |block| self.blocks.best[block].expect("none is stale"))
+        let block = self.index.insert(index).branches.least(None);
+        block.map_or(SATISFIED, |block| self.best_in(block))
     }
 }
 
@@ -174,7 +194,8 @@ impl Tree for Cells<'_> {
         let option = self.cells[self.cell_at[self.columns[level.item].start as usize] as usize].option;
         // It stays removed for the children that follow.
         self.remove(option);
-        self.levels.push(Level { option, removed: self.removed.len(), ..Level::default() });
+        let removed = self.removed.len();
+        self.levels.push(Level { option, removed, ..Level::default() });
         for &Use { item, colour, weight } in &self.matrix.options[option as usize] {
             let (column, bounds) = (&mut self.columns[item as usize], self.matrix.items[item as usize]);
             column.load += u64::from(weight);
@@ -190,15 +211,17 @@ impl Tree for Cells<'_> {
                 }
             }
         }
+        self.touch_level(removed);
         true
     }
 
     fn ascend(&mut self) {
         let Level { option, removed, .. } = self.levels.pop().expect("a level below the root");
+        self.touch_level(removed);
         self.restore_to(removed);
         for used in &self.matrix.options[option as usize] {
             self.columns[used.item as usize].load -= u64::from(used.weight);
-            self.blocks.touch(used.item);
+            self.best_of_block[used.item as usize / BLOCK] = None;
         }
     }
 

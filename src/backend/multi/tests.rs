@@ -98,13 +98,36 @@ fn bounds_and_supplies_around_the_size_of_a_byte_are_exact() {
 #[test]
 fn the_best_of_many_blocks_of_items_is_the_first_with_the_fewest_branches() {
     // Item i has 1 + i % 3 options, so the path takes the items of each remainder in turn.
-    let options = (0..6000).flat_map(|item| vec![[Entry::plain(item)]; 1 + item as usize % 3]).collect();
-    let (items, bounds) = (vec!["".into(); 6000], vec![Bounds::ONCE; 6000]);
-    let model = Model { items, primary: 6000, bounds, options, ..Model::default() };
+    let options = (0..18_000).flat_map(|item| vec![[Entry::plain(item)]; 1 + item as usize % 3]).collect();
+    let (items, bounds) = (vec!["".into(); 18_000], vec![Bounds::ONCE; 18_000]);
+    let model = Model { items, primary: 18_000, bounds, options, ..Model::default() };
     let mut path = Vec::new();
     walk::list(Cells::new(&Matrix::new(&model)), None, |options| {
         path = options.iter().map(|&option| model.options[option as usize][0].item).collect();
         ControlFlow::Break(())
     });
-    assert_eq!(path, (0..6000).sorted_by_key(|item| item % 3).collect_vec());
+    assert_eq!(path, (0..18_000).sorted_by_key(|item| item % 3).collect_vec());
+}
+
+#[test]
+fn forced_items_that_call_for_an_index_change_nothing_below_them() {
+    let mut dice = ChaCha8Rng::seed_from_u64(4);
+    let forced = 17_000;
+    let mut solvable = 0;
+    for _ in 0..8 {
+        let core = random_model(&mut dice, 11, 2);
+        let shifted = |entry: &Entry| Entry { item: entry.item + forced, ..*entry };
+        let options = core.options.iter().map(|option| option.iter().map(shifted).collect());
+        let model = Model {
+            items: vec!["".into(); forced as usize + core.items.len()],
+            primary: forced as usize + core.primary,
+            bounds: [vec![Bounds::ONCE; forced as usize], core.bounds.clone()].concat(),
+            options: options.chain((0..forced).map(|item| vec![Entry::plain(item)])).collect(),
+            ..Model::default()
+        };
+        let [alone, padded] = [&core, &model].map(|it| walk::count(Cells::new(&Matrix::new(it)), None).solutions);
+        assert_eq!(padded, alone, "{core:?}");
+        solvable += usize::from(alone > 1);
+    }
+    assert!(solvable > 1, "{solvable}");
 }
