@@ -1,9 +1,10 @@
 import Klarner.Counterexample.Checked
+import Klarner.Cube.Product
 import Klarner.Examples
 import Klarner.Slater.Induction
 import Klarner.SmallCubes.Anchor
 
-/-! # The five theorems, and what each rests on. `Klarner/Statements.lean` says what they mean. -/
+/-! # The theorems, and what each rests on. `Klarner/Statements.lean` says what they mean. -/
 
 namespace Klarner
 
@@ -14,9 +15,11 @@ theorem slater_iff_reflecting : Statement.slater_iff_reflecting :=
 
 theorem klarner_cube : Statement.klarner_cube := fun _ coprime => ⟨_, isCube_of_coprime coprime⟩
 
-theorem counterexample : Statement.counterexample :=
-  ⟨certificate.n, by decide +kernel, Nat.dvd_mul_right 7 _,
-    certificate_wellFormed.fit certificate_goodSlopes⟩
+theorem product : Statement.product := fun _ _ => QueensFit.mul
+
+theorem small_counterexample : Statement.small_counterexample := ⟨fit_1704, by decide⟩
+
+theorem counterexample : Statement.counterexample := ⟨2058, by decide, by decide, fit_2058⟩
 
 theorem no_small_cube : Statement.no_small_cube := by
   have searched : ∀ n ∈ [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14], 2 ≤ n ∧ LayerSearch.rulesOut n := by
@@ -35,6 +38,12 @@ end Klarner
 
 /-- info: 'Klarner.klarner_cube' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Klarner.klarner_cube
+
+/-- info: 'Klarner.product' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Klarner.product
+
+/-- info: 'Klarner.small_counterexample' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Klarner.small_counterexample
 
 /-- info: 'Klarner.counterexample' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Klarner.counterexample

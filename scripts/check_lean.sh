@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
-# Fails if the data of the Lean proofs is not what klarner exports from data/, and then checks the proofs.
+# Fails if the data of the Lean proofs is not what klarner exports from the certificates, and then checks the proofs.
 #
-# Usage: scripts/check_lean.sh             change nothing
-#        scripts/check_lean.sh --update    export the data again first
+# Usage: scripts/check_lean.sh                change no committed file
+#        scripts/check_lean.sh --update       export the data again first
+#        scripts/check_lean.sh --every-gcd    also export a cube for each gcd, and check Klarner.every_gcd
 #
 # It needs lake on the PATH. Set KLARNER to the program if that is not.
 set -euo pipefail
 
-case "$*" in
-"" | --update) ;;
+mode=$*
+case "$mode" in
+"" | --update | --every-gcd) ;;
 *)
-    echo "usage: $0 [--update]" >&2
+    echo "usage: $0 [--update | --every-gcd]" >&2
     exit 2
     ;;
 esac
@@ -20,18 +22,34 @@ for program in "$klarner" lake; do
     command -v "$program" >/dev/null || { echo "$program is not installed; see docs/lean.md" >&2; exit 1; }
 done
 
-for module in Slater Counterexample; do
-    theorem=$(tr '[:upper:]' '[:lower:]' <<<"$module")
-    data=proofs/Klarner/Data/$module.lean
-    exported=$("$klarner" lean "$theorem" "$root/data/$theorem.txt")
-    if (($#)); then
+# Exports a certificate as a module of data. With "compare", the module must hold that already.
+export_data() {
+    local action=$1 theorem=$2 certificate=$3 data=proofs/Klarner/Data/$4.lean exported
+    exported=$("$klarner" lean "$theorem" "$root/$certificate")
+    if [ "$action" = write ]; then
         echo "$exported" >"$root/$data"
     elif ! cmp -s - "$root/$data" <<<"$exported"; then
         echo "$data is stale: run $0 --update" >&2
         exit 1
     fi
-done
+}
+
+# The same for each cube that a module of the proofs imports.
+export_cubes() {
+    local action=$1 orders
+    orders=$(sed -n 's/^import Klarner\.Data\.Cube//p' "$root/proofs/Klarner/$2.lean")
+    for n in $orders; do
+        export_data "$action" counterexample "results/counterexample/cube-$n.txt.xz" "Cube$n"
+    done
+}
+
+committed=compare
+[ "$mode" != --update ] || committed="write"
+export_data "$committed" slater data/slater.txt Slater
+export_cubes "$committed" Counterexample/Checked
+[ "$mode" != --every-gcd ] || export_cubes write EveryGcd
 
 # elan reads lean-toolchain from the working directory.
 cd "$root/proofs"
 lake build
+[ "$mode" != --every-gcd ] || lake build Klarner.EveryGcd

@@ -19,6 +19,12 @@ theorem nodup_map {α β} {l : List α} {f : α → β} (nodup : l.Nodup)
     (injective : ∀ a ∈ l, ∀ b ∈ l, f a = f b → a = b) : (l.map f).Nodup :=
   List.pairwise_map.2 <| nodup.imp_of_mem fun ha hb ne eq => ne (injective _ ha _ hb eq)
 
+theorem eq_of_nodup_map {α β} {l : List α} {f : α → β} (nodup : (l.map f).Nodup) {a b : α}
+    (ha : a ∈ l) (hb : b ∈ l) : f a = f b → a = b :=
+  have differ := List.pairwise_map.1 nodup
+  List.Pairwise.forall_of_forall_of_flip (R := fun a b => f a = f b → a = b) (fun _ _ _ => rfl)
+    (differ.imp fun ne eq => absurd eq ne) (differ.imp fun ne eq => absurd eq.symm ne) ha hb
+
 theorem nodup_upTo (n : Nat) : (upTo n).Nodup := nodup_map List.nodup_range (by omega)
 
 /-- All pairs of numbers in 1..n. -/

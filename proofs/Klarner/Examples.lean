@@ -1,4 +1,4 @@
-import Klarner.Cube.Lines
+import Klarner.Cube.Product
 import Klarner.Slater.Reflecting
 
 /-! # The definitions accept real solutions, and reject near misses -/
@@ -77,7 +77,7 @@ def square : List (List Int) := [
 def eleven : List Cell := (square.mapIdx fun x row => row.mapIdx fun y z => ⟨x + 1, y + 1, z⟩).flatten
 
 example : IsCube 11 eleven := by
-  rw [show eleven = queensOf 11 (4 * ·) by decide +kernel]
+  rw [show eleven = queensOf 11 (fun x y => (2 * x + 4 * y) % 11) by decide +kernel]
   exact isCube_of_coprime rfl
 
 -- A queen too few, a queen twice, and a cube that is moved out of its box.

@@ -1,8 +1,8 @@
 /-!
 # What is proved
 
-This file and Lean are all that you have to trust. It holds no proofs: `Klarner.lean` has one
-theorem for each of the five statements at the end.
+This file and Lean are all that you have to trust. It holds no proofs: there is one theorem
+for each of the statements at the end, in `Klarner.lean` or, for the last, in `EveryGcd.lean`.
 
 To read it: `Nat` is 0, 1, 2, …, `Int` is the integers, and `a i` is a(i). A `Prop` is a statement.
 `P → Q → R` says "if P and Q, then R". A `structure … : Prop` holds when all its named lines do.
@@ -64,7 +64,7 @@ structure IsCube (n : Nat) (queens : List Cell) : Prop where
 /-- n² queens fit in the cube of order n. -/
 def QueensFit (n : Nat) : Prop := ∃ queens, IsCube n queens
 
-/-! ## The five statements -/
+/-! ## The statements -/
 
 def Statement.slater : Prop :=
   ∀ n : Nat, n ≥ 1 → ((∃ a, IsPairing n a) ↔ (n ≠ 2 ∧ n ≠ 3 ∧ n ≠ 6))
@@ -75,10 +75,19 @@ def Statement.slater_iff_reflecting : Prop :=
 def Statement.klarner_cube : Prop :=
   ∀ n : Nat, Nat.gcd n 210 = 1 → QueensFit n
 
+def Statement.product : Prop :=
+  ∀ n m : Nat, QueensFit n → Nat.gcd m 210 = 1 → QueensFit (n * m)
+
+def Statement.small_counterexample : Prop :=
+  QueensFit 1704 ∧ Nat.gcd 1704 210 ≠ 1
+
 def Statement.counterexample : Prop :=
   ∃ n : Nat, n > 0 ∧ 7 ∣ n ∧ QueensFit n
 
 def Statement.no_small_cube : Prop :=
   ∀ n ∈ [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14], ¬QueensFit n
+
+def Statement.every_gcd : Prop :=
+  ∀ g : Nat, g ∣ 210 → ∀ bound : Nat, ∃ n > bound, Nat.gcd n 210 = g ∧ QueensFit n
 
 end Klarner

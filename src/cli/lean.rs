@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::console::{Exit, print_to};
-use crate::base::error::{InFile, Result};
+use crate::base::error::{Error, InFile, Result};
+use crate::format::counterexample::Counterexample;
 use crate::format::{lean, text};
 
 /// Check a certificate, and write it as data for the Lean proofs
@@ -30,7 +31,13 @@ pub(super) fn run(Args { theorem, file, out }: Args) -> Result<Exit> {
     let certificate = text::read(&file)?;
     let data = match theorem {
         Theorem::Slater => certificate.parse().and_then(|parsed| lean::slater(&parsed)),
-        Theorem::Counterexample => certificate.parse().and_then(|parsed| lean::counterexample(&parsed)),
+        Theorem::Counterexample => certificate.parse().and_then(|parsed| match parsed {
+            Counterexample::Bordered(cube) => lean::counterexample(&cube),
+            Counterexample::Layered(_) => Err(Error::unsupported(
+                "the Lean proof takes only a bordered-cube certificate, as `klarner counterexample find` writes; \
+                 check this cube-counterexample with `klarner verify counterexample`",
+            )),
+        }),
     };
     let data = data.in_file(&file)?;
     print_to(out.as_deref(), |out| Ok(out.write_all(data.as_bytes())?))?;

@@ -1,16 +1,19 @@
 //! The certificates as data for the proofs in `proofs/`. Lean checks all of it again, so nothing here is trusted.
 
-use std::collections::BTreeSet;
+use std::fmt::LowerHex;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use crate::base::error::{Error, Result};
-use crate::verify::counterexample::{self, Cube, Frame};
+use crate::verify::counterexample::bordered::{self, Cube};
 use crate::verify::induction::{self, Patch, Term};
 
 /// The shape of the induction that the Lean proof follows. It keeps every column within one byte.
 const BOUND: i64 = 30;
 const PATCHES: [i64; 5] = [8, 9, 10, 11, 12];
+
+/// How many values of x share one number of listed queens. `Certificate.lean` has the same.
+const SLAB: u64 = 16;
 
 /// The text of `proofs/Klarner/Data/Slater.lean`, if the certificate is valid.
 pub(crate) fn slater(certificate: &induction::Certificate) -> Result<String> {
@@ -19,8 +22,8 @@ pub(crate) fn slater(certificate: &induction::Certificate) -> Result<String> {
         return Err(Error::failed(format!("the Lean proof needs the bound {BOUND} and the patches {PATCHES:?}")));
     }
     let patches = list(certificate.patches.iter().map(|(&r, queens)| patch(r, queens)));
-    let boards = list((0..BOUND).map(|n| certificate.boards.get(&n).map_or("0".into(), |board| packed(board))));
-    let open_boards = list(certificate.open_boards.values().map(|board| packed(board)));
+    let boards = list((0..BOUND).map(|n| certificate.boards.get(&n).map_or("0".into(), |board| packed(2, board))));
+    let open_boards = list(certificate.open_boards.values().map(|board| packed(2, board)));
     Ok(format!(
         "-- Written by `klarner lean slater`. Do not edit.\n\
          import Klarner.Slater.Patch\n\n\
@@ -34,41 +37,57 @@ pub(crate) fn slater(certificate: &induction::Certificate) -> Result<String> {
     ))
 }
 
-/// The text of `proofs/Klarner/Data/Counterexample.lean`, if the certificate is valid.
-pub(crate) fn counterexample(certificate: &counterexample::Certificate) -> Result<String> {
-    let cube = Cube::new(certificate).map_err(Error::failed)?;
-    counterexample::check(&cube).map_err(Error::failed)?;
-    let counterexample::Certificate { prime, shift: (y0, f0), pieces, .. } = certificate;
-    let roots = list(pieces.range((0, 0)..(1, 0)).map(|(&(_, root), _)| {
-        let mut by_residue = (0..7).map(|a| pieces[&(a, root)]).map(|p| format!("⟨{}, {}⟩", p.residue, p.slope));
-        format!("⟨{root}, [{}]⟩", by_residue.join(", "))
+/// The text of `proofs/Klarner/Data/CubeN.lean`, for the order N, if the certificate is valid.
+pub(crate) fn counterexample(certificate: &bordered::Certificate) -> Result<String> {
+    Cube::new(certificate).and_then(|cube| bordered::check(&cube)).map_err(Error::failed)?;
+    require_torus(certificate)?;
+    let &bordered::Certificate { order, fibre, base, offset, plane: [a, b, c], .. } = certificate;
+    let (n, p) = (u64::from(order), u64::from(fibre));
+    let (block_width, queen_width) = (hex_width(p.pow(3)), hex_width(SLAB * n * n));
+
+    let blocks = list((0..base).map(|x0| {
+        let row = (0..base).map(|y0| certificate.block(x0, y0).map(u64::from));
+        packed(block_width, &row.map(|[a, b, c]| (a * p + b) * p + c).collect_vec())
     }));
-    let layers = list(listed_layers(certificate, &cube)?.into_iter().map(|y| format!("({y}, {})", cube.f(y))));
+    let mut slabs = vec![Vec::new(); n.div_ceil(SLAB) as usize];
+    for [x, y, z] in certificate.queens.iter().sorted().map(|queen| queen.map(u64::from)) {
+        slabs[(x / SLAB) as usize].push((x % SLAB * n + y) * n + z);
+    }
+    let slabs = list(slabs.iter().map(|slab| format!("({}, {})", slab.len(), packed(queen_width, slab))));
     Ok(format!(
         "-- Written by `klarner lean counterexample`. Do not edit.\n\
          import Klarner.Counterexample.Certificate\n\n\
          namespace Klarner\n\n\
-         noncomputable def certificate.roots : List Root := {roots}\n\n\
-         noncomputable def certificate.layers : List (Int × Int) := {layers}\n\n\
-         /-- A cube of order {}. -/\n\
-         noncomputable def certificate : Certificate :=\n  \
-         {{ q := {prime}, y₀ := {y0}, f₀ := {f0}, roots := certificate.roots, layers := certificate.layers }}\n\n\
+         def cube{n}.blocks : List Nat := {blocks}\n\n\
+         def cube{n}.slabs : List (Nat × Nat) := {slabs}\n\n\
+         def cube{n} : Certificate :=\n  \
+         {{ n := {n}, p := {p}, m := {base}, offset := {offset}, A := {a}, B := {b}, C := {c},\n    \
+         blockBits := {}, queenBits := {}, blocks := cube{n}.blocks, slabs := cube{n}.slabs }}\n\n\
          end Klarner\n",
-        cube.n
+        4 * block_width,
+        4 * queen_width
     ))
 }
 
-/// The exceptions, the hole, and the layers of the frame on their lines. Listing those spares Lean the inverses.
-fn listed_layers(certificate: &counterexample::Certificate, cube: &Cube) -> Result<BTreeSet<u64>> {
-    let (q, y0) = (certificate.prime, certificate.shift.0);
-    let special: BTreeSet<u64> = certificate.layers.keys().copied().chain((0..7).map(|j| y0 % q + j * q)).collect();
-    let mut listed = special.clone();
-    for k in -3..=3 {
-        let frame = Frame::new(cube, k).map_err(Error::failed)?;
-        let line = |y: u64| (cube.f(y) as i64 + k * y as i64).rem_euclid(cube.n as i64) as u64;
-        listed.extend(special.iter().filter_map(|&y| frame.layer_on(line(y))));
+/// Listed queens can hide a faulty plane or block from the checker, but the Lean proof rests on each of them.
+fn require_torus(certificate: &bordered::Certificate) -> Result<()> {
+    let &bordered::Certificate { fibre: p, base: m, plane, .. } = certificate;
+    let refuse =
+        |part: &str, q| Err(Error::failed(format!("the Lean proof needs {part} to be a toroidal cube mod {q}")));
+    if !is_toroidal(plane, m) {
+        return refuse("the plane", m);
     }
-    Ok(listed)
+    let mut places = iproduct!(0..m, 0..m).unique_by(|&(x0, y0)| certificate.block(x0, y0));
+    match places.find(|&(x0, y0)| !is_toroidal(certificate.block(x0, y0), p)) {
+        Some((x0, y0)) => refuse(&format!("block {x0} {y0}"), p),
+        None => Ok(()),
+    }
+}
+
+/// Whether each step that leaves a column changes a·x + b·y − z by a unit mod q.
+fn is_toroidal([a, b, _]: [u32; 3], q: u32) -> bool {
+    let [a, b, q] = [a, b, q].map(i64::from);
+    iproduct!([a, b, a + b, a - b], -1..=1).all(|(rise, dz)| (1..q).any(|i| ((rise - dz) * i).rem_euclid(q) == 1))
 }
 
 fn patch(r: i64, Patch { margin, queens }: &Patch) -> String {
@@ -80,8 +99,13 @@ fn patch(r: i64, Patch { margin, queens }: &Patch) -> String {
 }
 
 /// Lean reads one long number far faster than a list of short ones.
-fn packed(columns: &[i64]) -> String {
-    format!("0x{:02x}", columns.iter().rev().format(""))
+fn packed(width: usize, entries: &[impl LowerHex]) -> String {
+    if entries.is_empty() { "0".into() } else { format!("0x{:0width$x}", entries.iter().rev().format("")) }
+}
+
+/// The hexadecimal digits that a number below `bound` may need.
+fn hex_width(bound: u64) -> usize {
+    format!("{:x}", bound - 1).len()
 }
 
 fn list(mut items: impl Iterator<Item = String>) -> String {
@@ -93,7 +117,14 @@ mod tests {
     use super::*;
 
     const SLATER: &str = include_str!("../../data/slater.txt");
-    const CUBE: &str = include_str!("../../data/counterexample.txt");
+
+    /// Klarner's cube of order 121, z = 2x + 4y, as a torus with these of its queens listed.
+    fn klarner(columns: impl IntoIterator<Item = (u32, u32)>) -> bordered::Certificate {
+        let blocks = iproduct!(0..11, 0..11).map(|(x0, y0)| ([x0, y0], [2, 4, (2 * x0 + 4 * y0) / 11])).collect();
+        let queens = columns.into_iter().map(|(x, y)| [x, y, (2 * x + 4 * y) % 121]).collect();
+        let default = [0; 3];
+        bordered::Certificate { order: 121, fibre: 11, base: 11, offset: 0, plane: [2, 4, 0], blocks, default, queens }
+    }
 
     #[test]
     fn boards_are_bytes_and_patches_are_forms_in_m() {
@@ -125,9 +156,29 @@ mod tests {
         let damaged = SLATER.replacen("(n-5,1)", "(n-5,2)", 1);
         assert!(slater(&damaged.parse().unwrap()).unwrap_err().to_string().starts_with("patch 8"));
 
-        let mut cube: counterexample::Certificate = CUBE.parse().unwrap();
+        let mut cube = klarner([]);
+        cube.queens.push([0, 0, 2]);
+        assert!(counterexample(&cube).unwrap_err().to_string().contains("(0, 0, 2)"));
+    }
+
+    #[test]
+    fn blocks_and_queens_are_digits_with_the_first_lowest() {
+        let text = counterexample(&klarner([(17, 1), (16, 0)])).unwrap();
+        // Block (2, 4, c) is 0x11e + c. The queens (16, 0, 32) and (17, 1, 38) are 0x20 and 0x39d0.
+        assert!(text.contains(":= [\n  0x12112112012012011f11f11f11e11e11e,\n"), "{text}");
+        assert!(text.contains(":= [\n  (0, 0),\n  (2, 0x039d000020),\n  (0, 0),\n"), "{text}");
+        assert!(text.contains("blockBits := 12, queenBits := 20, blocks := cube121.blocks"), "{text}");
+    }
+
+    #[test]
+    fn a_valid_cube_whose_queens_hide_a_faulty_torus_is_refused() {
+        let mut cube = klarner(iproduct!(0..121, 0..121));
         assert!(counterexample(&cube).is_ok());
-        cube.layers.clear();
-        assert!(counterexample(&cube).unwrap_err().to_string().contains("not harmless"));
+        cube.blocks.insert([3, 5], [2, 3, 0]);
+        assert!(
+            counterexample(&cube).unwrap_err().to_string().contains("needs block 3 5 to be a toroidal cube mod 11")
+        );
+        cube.plane = [1, 4, 0];
+        assert!(counterexample(&cube).unwrap_err().to_string().contains("needs the plane"));
     }
 }

@@ -3,7 +3,7 @@
 pub(crate) mod bfile;
 pub(crate) mod board;
 mod certificate;
-mod counterexample;
+pub(crate) mod counterexample;
 pub(crate) mod delimited;
 pub(crate) mod dimacs;
 pub(crate) mod dlx;

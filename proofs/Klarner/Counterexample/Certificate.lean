@@ -1,73 +1,68 @@
-import Klarner.Arithmetic.Roots
-import Klarner.Counterexample.Matches
-import Klarner.Cube.Lines
+import Klarner.Kernel
 
 /-!
-# The certificate of a cube of order n = 7q, and the function f that it gives
+# The certificate of a bordered cube, as `klarner lean counterexample` packs it
 
-Let u = y − y₀, and χ(u) = u ^ ((q − 1) / M) mod q. The *hole* is the seven layers where q divides u.
-Elsewhere the *frame* is f₀ + g, where g ≡ B mod 7 and g ≡ S·u mod q, and the *piece* (B, S) depends
-on χ(u) and u mod 7. A list of layers overrides the frame.
+Coordinates count from 0. The torus has its own, which are those of the cube less the offset.
 -/
 
 namespace Klarner
 
-structure Piece where
-  (B S : Int)
-
-/-- An M-th root of unity, with its pieces for u ≡ 0, …, 6 mod 7. -/
-structure Root where
-  value : Nat
-  pieces : List Piece
-
-/-- The numbers u with one value of χ and one residue mod 7. -/
-structure Class where
-  root : Root
-  residue : Nat
-
-def Class.piece (cls : Class) : Piece := cls.root.pieces.getD cls.residue ⟨0, 0⟩
-
+/-- A torus of order p·m inside a cube of order n, and listed queens that override its columns. -/
 structure Certificate where
-  q : Nat
-  (y₀ f₀ : Int)
-  roots : List Root
-  /-- Pairs (y, f(y)): the exceptions, the hole, and all layers that share a line with those. -/
-  layers : List (Int × Int)
+  (n p m offset A B C blockBits queenBits : Nat)
+  /-- Digit y₀ of entry x₀ is the *code* (a·p + b)·p + c of the block at (x₀, y₀). -/
+  blocks : List Nat
+  /-- Slab i has the listed queens with x = 16i + x′ and x′ < 16: how many they are, and a number
+  with the digit (x′·n + y)·n + z for each. -/
+  slabs : List (Nat × Nat)
+
+structure Point where
+  (x y z : Nat)
 
 namespace Certificate
-noncomputable section
 
 variable (c : Certificate)
 
-def n : Nat := 7 * c.q
+section
+open Kernel
 
-def exponent : Nat := (c.q - 1) / c.roots.length
+def side : Nat := c.p * c.m
 
-def χ (u : Int) : Nat := powMod c.q (u % c.q).toNat c.exponent
+def block (x y : Nat) : Nat :=
+  force (x % c.m) fun x₀ => digit c.blockBits (nth c.blocks x₀) (y % c.m)
 
-def classes : List Class := c.roots.flatMap fun root => [0, 1, 2, 3, 4, 5, 6].map (⟨root, ·⟩)
+/-- a·u + b·v + c mod p, for the block with this code. -/
+def fibre (code x y : Nat) : Nat := code / c.p / c.p * (x / c.m) + code / c.p * (y / c.m) + code
 
-def classOf (u : Int) : Class :=
-  ⟨(withKey Root.value (c.χ u) c.roots).headD ⟨0, []⟩, (u % 7).toNat⟩
+/-- (x·n + y)·n + z for each listed queen. -/
+def listed : List Nat :=
+  c.slabs.zipIdx.foldr (init := []) fun ((count, digits), i) =>
+    countdown (fun j => 16 * i * c.n * c.n + digit c.queenBits digits j) count
 
-/-- q ^ 6 is 1 mod 7 and 0 mod q. -/
-def g (u : Int) : Int :=
-  let piece := (c.classOf u).piece
-  piece.S * u + c.q ^ 6 * (piece.B - piece.S * u)
+def cell (q : Nat) : Point := ⟨q / c.n / c.n, q / c.n % c.n, q % c.n⟩
 
-def frame (y : Int) : Int := c.f₀ + c.g (y - c.y₀)
+/-- For each slab, the set of its listed columns. -/
+def marks : List Nat := c.slabs |> map fun (count, digits) =>
+  foldl (fun set q => set ||| 1 <<< (q / c.n)) 0 (countdown (digit c.queenBits digits) count [])
 
-def InHole (y : Int) : Prop := (c.q : Int) ∣ y - c.y₀
-deriving Decidable
-
-def f (y : Int) : Int := (c.layers.lookup y).getD (c.frame y)
-
-/-- The class to which u ↦ g(u) + k·u takes a class, as one number. -/
-def image (k : Int) (cls : Class) : Nat :=
-  7 * (c.χ (cls.piece.S + k) * cls.root.value % c.q) + ((cls.piece.B + k * cls.residue) % 7).toNat
-
-/-- The line of slope k through the point (y, f(y)). -/
-def line (k : Int) (point : Int × Int) : Nat := ((point.2 + k * point.1) % c.n).toNat
+/-- `marks` is a parameter so that compiled code works it out only once. -/
+def marked (marks : List Nat) (x y : Nat) : Bool :=
+  force (x / 16) fun i => bit (nth marks i) (x % 16 * c.n + y)
 
 end
+
+def OnTorus (x y z : Nat) : Prop :=
+  (c.m : Int) ∣ (c.A * x + c.B * y + c.C : Nat) - z ∧
+    (c.p : Int) ∣ c.fibre (c.block x y) x y - (z / c.m : Nat)
+
+/-- A queen of the torus, overridden or not. -/
+def Inner (P : Point) : Prop := P.x < c.side ∧ P.y < c.side ∧ P.z < c.side ∧ c.OnTorus P.x P.y P.z
+
+/-- The queens of the cube. -/
+inductive Queen (x y z : Int) : Prop
+  | listed (q : Nat) : q ∈ c.listed → x = (c.cell q).x → y = (c.cell q).y → z = (c.cell q).z → Queen x y z
+  | inner (P : Point) : c.Inner P → ¬c.marked c.marks (P.x + c.offset) (P.y + c.offset) →
+    x = P.x + c.offset → y = P.y + c.offset → z = P.z + c.offset → Queen x y z
+
 end Klarner.Certificate
