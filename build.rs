@@ -1,4 +1,4 @@
-//! Fingerprints the source, so that a ledger row says exactly which build wrote it.
+//! Fingerprints the source, the data and the versions of the dependencies, so that a row says which build wrote it.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -8,7 +8,7 @@ fn files_under(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
         let path = entry?.path();
         if path.is_dir() {
             files_under(&path, files)?;
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
+        } else if path.extension().is_some_and(|extension| extension != "md") {
             files.push(path);
         }
     }
@@ -16,8 +16,13 @@ fn files_under(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
 }
 
 fn main() -> io::Result<()> {
-    let mut files = Vec::new();
+    let mut files = vec![PathBuf::from("Cargo.lock")];
+    files.retain(|file| file.exists());
     files_under(Path::new("src"), &mut files)?;
+    files_under(Path::new("data"), &mut files)?;
+    for path in ["src", "data"].iter().map(Path::new).chain(files.iter().map(PathBuf::as_path)) {
+        println!("cargo::rerun-if-changed={}", path.display());
+    }
     files.sort();
     // FNV-1a: unlike the standard hasher, it is the same in every version of Rust.
     let mut hash = 0xcbf2_9ce4_8422_2325_u64;
@@ -26,6 +31,5 @@ fn main() -> io::Result<()> {
     }
     let debug = if env::var("PROFILE").is_ok_and(|profile| profile == "debug") { ".debug" } else { "" };
     println!("cargo::rustc-env=KLARNER_BUILD={}+{:08x}{debug}", env!("CARGO_PKG_VERSION"), hash >> 32);
-    println!("cargo::rerun-if-changed=src");
     Ok(())
 }

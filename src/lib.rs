@@ -20,10 +20,17 @@
 //! | Search under a deadline or a cancel token, follow its progress, or iterate | [`Search`] |
 //! | Run a plan | [`Runner`] |
 //! | Read a ledger | [`Ledger`] |
+//!
+//! With `default-features = false` it is pure Rust, and compiles no command line, plots or fonts.
+
+// Much of the crate serves only the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod backend;
 mod base;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "report")]
 mod draw;
 mod format;
 mod job;
@@ -33,6 +40,7 @@ mod library;
 mod model;
 mod problem;
 mod question;
+#[cfg(feature = "report")]
 mod report;
 mod search;
 mod study;
@@ -41,6 +49,7 @@ mod verify;
 
 pub use backend::names as backends;
 pub use base::error::{Error, ErrorKind, Result};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use format::instance::ReadAs;

@@ -34,8 +34,9 @@ fn texts(svg: &str) -> Vec<&str> {
 fn a_png_has_its_queens_in_the_right_squares() {
     let folder = Folder::new();
     folder.write("board", "1 1\n2 3\n3 5\n4 2\n5 4\n").run("draw queens board -o board.png").success();
-    let mut reader = png::Decoder::new(File::open(folder.path("board.png")).unwrap()).read_info().unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size()];
+    let mut reader =
+        png::Decoder::new(std::io::BufReader::new(File::open(folder.path("board.png")).unwrap())).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut bytes).unwrap().width as usize;
     let pixels = bytes.as_chunks::<3>().0;
     // The light square in the top left corner gives the board's origin.

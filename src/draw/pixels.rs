@@ -39,9 +39,9 @@ impl Pixels {
     pub(super) fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size.0, self.size.1);
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Best);
+        encoder.set_compression(png::Compression::High);
         // Flat colours pack best unfiltered.
-        encoder.set_filter(png::FilterType::NoFilter);
+        encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.colours.as_flattened())?;
         Ok(writer.finish()?)
@@ -79,7 +79,7 @@ pub(super) fn write_gif(frames: &[Pixels], milliseconds_per_frame: u32, out: &mu
         let frame = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
         encoder.write_frame(&frame).map_err(io::Error::other)?;
     }
-    encoder.into_inner().map(drop)
+    encoder.into_inner().map(drop).map_err(io::Error::other)
 }
 
 fn distance(a: Rgb, b: Rgb) -> u64 {
