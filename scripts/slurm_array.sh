@@ -31,9 +31,10 @@ klarner="$(command -v "${KLARNER:-klarner}")" || fail "cannot find klarner; set 
 [[ $folder != *\\* ]] || fail "Slurm cannot write logs under a name with a backslash: $folder" 2
 [[ ${THROTTLE:-1} =~ ^[1-9][0-9]*$ ]] || fail "THROTTLE must be a number of tasks" 2
 [[ ${WAIT:-0} == [01] ]] || fail "WAIT must be 0 or 1" 2
+# Before version 4.4, bash takes an empty array for an unset one, so each use below allows for that.
 read -ra options <<<"${SBATCH_OPTIONS:-}"
 read -ra merge_options <<<"${MERGE_OPTIONS-${SBATCH_OPTIONS:-}}"
-[[ " ${options[*]}" != *" -a"* && " ${options[*]}" != *" --ar"* ]] ||
+[[ " ${options[*]-}" != *" -a"* && " ${options[*]-}" != *" --ar"* ]] ||
     echo "note: the array is always 0-$((tasks - 1)); set THROTTLE to limit how many tasks run at once" >&2
 
 # A slip in the arguments shows here, and not in every task's log.
@@ -53,7 +54,7 @@ echo "$summary" >&2
 mkdir -p "$folder/logs"
 if [[ -f $folder/logs/jobs ]]; then
     while IFS=';' read -r job cluster; do
-        queued="$(squeue --noheader --format=%F --name=klarner,klarner-merge ${cluster:+"--clusters=$cluster"})"
+        queued="$(squeue --all --noheader --format=%F --name=klarner,klarner-merge ${cluster:+"--clusters=$cluster"})"
         ! grep -qx "$job" <<<"$queued" || fail "job $job is still at work on $folder; wait for it, or scancel it"
     done <"$folder/logs/jobs"
 fi
@@ -84,7 +85,7 @@ status=$?
 echo $status >"$folder/logs/merge.status"
 exit $status'
 
-array="$(sbatch --cpus-per-task="$cpus" "${options[@]}" "${own[@]}" --job-name=klarner --output="$logs/shard-%a.log" \
+array="$(sbatch --cpus-per-task="$cpus" ${options[@]+"${options[@]}"} "${own[@]}" --job-name=klarner --output="$logs/shard-%a.log" \
     --array="0-$((tasks - 1))${THROTTLE:+%$THROTTLE}" \
     /dev/stdin "$klarner" "$folder" "$tasks" "$PWD" "$@" <<<"$start"$'\n'"$task")"
 echo "$array" >"$folder/logs/jobs"
@@ -94,7 +95,7 @@ echo "array $job is queued; the totals will be in $folder/logs/merge.log"
 # `afterany`, so that a failed task still leads to a merge that names its jobs. An array of one overrides the user's.
 [[ ${WAIT:-0} == 0 ]] || own+=(--wait)
 submitted=0
-sbatch "${merge_options[@]}" "${own[@]}" --job-name=klarner-merge --output="$logs/merge.log" --array=0 \
+sbatch ${merge_options[@]+"${merge_options[@]}"} "${own[@]}" --job-name=klarner-merge --output="$logs/merge.log" --array=0 \
     --dependency="afterany:$job" ${cluster:+"--clusters=$cluster"} \
     /dev/stdin "$klarner" "$folder" "$tasks" "$PWD" "$@" <<<"$start"$'\n'"$merge" >>"$folder/logs/jobs" || submitted=$?
 [[ ${WAIT:-0} == 1 ]] || exit "$submitted"
