@@ -154,7 +154,7 @@ fn auto_lets_cadical_refute_what_cover_cannot_and_runs_repeat() {
         settings.threads = threads;
         let outcome = klarner::solve(&instance, &settings).unwrap();
         assert_eq!((outcome.status(), outcome.backend_used()), (Status::Unsat, "cadical"));
-        serde_json::to_value(outcome).unwrap()["stats"]["nodes"].as_u64().unwrap()
+        outcome.nodes().unwrap()
     };
     assert_eq!(solve(1), solve(3));
 }

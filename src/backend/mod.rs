@@ -121,6 +121,11 @@ pub(crate) trait Backend: Send + Sync {
         self.features().contains(&Feature::AllSolutions)
     }
 
+    /// Whether its count may rest on a cache, which parts would not share. It calls `watch::outrun_parts` once that pays.
+    fn counts_with_cache(&self) -> bool {
+        false
+    }
+
     /// What its "there are no more solutions" rests on.
     fn evidence(&self) -> Evidence {
         Evidence::Exhaustive

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::packing::{self, Effort};
 use crate::base::error::Result;
 use crate::problem::{Cell, Puzzle};
-use crate::question::{Evidence, Gain, Outcome, Request, Standing, Status};
+use crate::question::{Evidence, Gain, Request, SearchResult, Standing, Status};
 
 /// The caller's side of a search for an optimum.
 pub(crate) trait Scoreboard {
@@ -18,7 +18,7 @@ pub(crate) trait Scoreboard {
     fn offer(&mut self, gain: Gain) -> Result<()>;
 
     /// Runs `solve` for so many queens by the request's own method, with its checks.
-    fn solve(&mut self, queens: u32) -> Result<Outcome>;
+    fn solve(&mut self, queens: u32) -> Result<SearchResult>;
 }
 
 /// Whether no two queens can share a line along this axis.
@@ -48,11 +48,11 @@ pub(super) fn ask_for_one_more(request: &Request, scores: &mut dyn Scoreboard) -
     while !scores.is_settled() {
         let best = scores.standing().best().expect("the local search has given a board");
         match scores.solve(best + refutations.len() as u32 + 1)? {
-            Outcome { solution: Some(board), .. } => {
+            SearchResult { solution: Some(board), .. } => {
                 refutations.clear();
                 scores.offer(Gain::Board(board))?;
             }
-            Outcome { status: Status::Unsat, evidence: Some(evidence), .. } => refutations.push(evidence),
+            SearchResult { status: Status::Unsat, evidence: Some(evidence), .. } => refutations.push(evidence),
             _ => break,
         }
         if refutations.len() == largest_orbit as usize {

@@ -81,13 +81,17 @@ impl Gauge {
 
 fn keep_showing() {
     let (start, is_terminal, mut next_line_s) = (Instant::now(), io::stderr().is_terminal(), LINES_APART_S.0);
+    let mut has_told_of_cache = false;
     loop {
         thread::sleep(TICK);
         let (mut gauge, total_s) = (gauge(), start.elapsed().as_secs_f64());
         let Some(elapsed_s) = gauge.began.filter(|_| gauge.hushes == 0).map(|it| it.elapsed().as_secs_f64()) else {
             continue;
         };
-        if let Some(caution) = gauge.caution.take_if(|_| elapsed_s > CAUTION_S) {
+        // A worker says so itself.
+        let is_short = WATCH.is_short_of_cache() && !std::mem::replace(&mut has_told_of_cache, true);
+        let caution = gauge.caution.take_if(|_| elapsed_s > CAUTION_S);
+        for caution in caution.into_iter().chain(is_short.then_some(Note::ShortOfCache)) {
             gauge.clear();
             let _ = writeln!(io::stderr(), "note: {caution}");
         }

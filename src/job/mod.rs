@@ -21,7 +21,9 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::watch::Watch;
 use crate::format::solution::Found;
 use crate::ledger::{Cost, Provenance, Reason, Row, Totals};
-use crate::question::{Effect, Evidence, Instance, InstanceId, Mode, Note, Outcome, Part, Request, Standing, Switch};
+use crate::question::{
+    Effect, Evidence, Instance, InstanceId, Mode, Note, Part, Request, SearchResult, Standing, Switch,
+};
 use crate::search::{Event, Observer};
 
 #[derive(Clone, Default)]
@@ -221,9 +223,19 @@ pub(crate) fn effect(row: &Row, switch: Switch) -> Option<Effect> {
     backend::effect(Some(&row.backend_used).filter(|name| !name.is_empty())?, switch, &row.request)
 }
 
-fn record_answer(row: &mut Row, outcome: Outcome) {
-    let Outcome { status, evidence, backend_used, solution: _, count, split_id, certificate, stats, solve_s, check_s } =
-        outcome;
+fn record_answer(row: &mut Row, outcome: SearchResult) {
+    let SearchResult {
+        status,
+        evidence,
+        backend_used,
+        solution: _,
+        count,
+        split_id,
+        certificate,
+        stats,
+        solve_s,
+        check_s,
+    } = outcome;
     (row.status, row.evidence, row.backend_used, row.count) = (status, evidence, backend_used, count);
     split_id.into_iter().for_each(|split_id| row.request.share.split_id = split_id);
     let [encode_s, solve_s, check_s] = [stats.encode_s, solve_s, check_s].map(Some);

@@ -12,7 +12,7 @@ use crate::base::watch::Watch;
 use crate::format::output::{slug, write_file};
 use crate::format::solution::{Found, Shown};
 use crate::ledger::{Row, SOLUTIONS};
-use crate::question::{Gain, Instance, Mode, Outcome, Request, Solution};
+use crate::question::{Gain, Instance, Mode, Request, SearchResult, Solution};
 use crate::search::{self, Event, Observer};
 use crate::verify;
 
@@ -48,7 +48,7 @@ pub(super) fn search(
     keeping: &Keeping,
     watch: &Arc<Watch>,
     observer: &mut Observer,
-) -> Result<Outcome> {
+) -> Result<SearchResult> {
     instance.notes.iter().for_each(|note| _ = observer(Event::Note(note.clone())));
     let best_board = keeping.best_board.as_deref().zip(instance.puzzle());
     let mut best_board = best_board.map(|(path, puzzle)| BestBoard::open(path, puzzle, observer)).transpose()?;

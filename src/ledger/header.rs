@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::Row;
 use super::columns::{self, COLUMNS, FORMAT, FORMAT_COLUMN, Need};
 use crate::base::error::{Error, Result};
+use crate::format::delimited::delimiter;
 use crate::format::text;
 use crate::question::Mode;
 
@@ -48,8 +49,8 @@ pub(super) struct FirstHeader {
 
 impl FirstHeader {
     pub(super) fn find(text: &str) -> Result<Self> {
-        let mut tries = text::numbered_lines(text).take(TITLE_LINES).cartesian_product(*b",;\t");
-        let found = tries.find_map(|((line, content), separator)| {
+        let found = text::numbered_lines(text).take(TITLE_LINES).find_map(|(line, content)| {
+            let separator = delimiter(content)? as u8;
             Some((line, separator, names_in(&reader(content, separator).into_records().next()?.ok()?)?))
         });
         let (line, separator, names) = found.ok_or_else(|| {

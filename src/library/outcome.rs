@@ -16,6 +16,7 @@ pub struct Outcome {
     backend_used: String,
     solution: Option<Solution>,
     count: Option<String>,
+    nodes: Option<u64>,
     details: Vec<(String, u128)>,
     notes: Vec<String>,
 }
@@ -29,6 +30,7 @@ impl Outcome {
             backend_used: row.answered_by().into(),
             solution: solution.and_then(Found::into_solution).filter(|_| row.request.mode == Mode::Solve),
             count: row.count.as_ref().map(BigUint::to_string),
+            nodes: row.cost.nodes,
             details: row.figures().map(|(name, value)| (name.into(), value)).collect(),
             notes: notes.iter().map(ToString::to_string).collect(),
         }
@@ -62,6 +64,11 @@ impl Outcome {
     /// The number of solutions in decimal, if a count or a listing ran to its end. It can pass any integer type.
     pub fn count(&self) -> Option<&str> {
         self.count.as_deref()
+    }
+
+    /// The nodes of the search, or a SAT solver's conflicts, if the back end reports them.
+    pub fn nodes(&self) -> Option<u64> {
+        self.nodes
     }
 
     /// A figure that the back end reported, such as `anchors`, `pairs` or `triples` from `layers`.

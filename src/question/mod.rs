@@ -26,7 +26,7 @@ use itertools::Itertools;
 pub(crate) use limits::Limits;
 pub(crate) use method::{Method, ProofFile, ProofFormat, Vectors};
 pub(crate) use note::Note;
-pub(crate) use outcome::{Certificate, Grounds, Outcome, Stats, describe_figures};
+pub(crate) use outcome::{Certificate, Grounds, SearchResult, Stats, describe_figures};
 pub use outcome::{Evidence, Solution, Status};
 pub(crate) use reading::Reading;
 pub(crate) use request::{Mode, Request};

@@ -32,10 +32,10 @@ named_enum! {
         Lrat = "lrat",
         /// A complete search, without a certificate.
         Exhaustive = "exhaustive",
-        /// A board has no more lines, or cells, than this many pieces fill.
-        Pigeonhole = "pigeonhole",
         /// The unchecked word of an outside solver.
         Claimed = "claimed",
+        /// A count of the lines, or of other sets of cells, that hold one piece at most.
+        Pigeonhole = "pigeonhole",
     }
 }
 
@@ -148,7 +148,7 @@ pub(crate) struct Certificate {
 
 /// The answer of a search, with its evidence.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Outcome {
+pub(crate) struct SearchResult {
     pub(crate) status: Status,
     pub(crate) evidence: Option<Evidence>,
     pub(crate) backend_used: String,
@@ -161,7 +161,7 @@ pub(crate) struct Outcome {
     pub(crate) check_s: f64,
 }
 
-impl Outcome {
+impl SearchResult {
     pub(crate) fn unknown(backend_used: &str) -> Self {
         Self {
             status: Status::Unknown,

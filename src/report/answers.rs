@@ -34,7 +34,7 @@ fn meaning(evidence: Evidence) -> String {
         Evidence::Witness => "a verified solution",
         Evidence::Lrat => "a checked proof",
         Evidence::Exhaustive => "a complete search, without a certificate",
-        Evidence::Pigeonhole => "a count of lines or cells",
+        Evidence::Pigeonhole => "a count of the sets of cells that hold one piece at most",
         Evidence::Claimed => "the unchecked word of an outside solver",
     };
     format!("{evidence} is {meaning}")

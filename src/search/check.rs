@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::problem::Cell;
-use crate::question::{Instance, InstanceKind, Solution};
+use crate::question::{Evidence, Instance, InstanceKind, Solution};
 use crate::verify::{board, files};
 
 /// Checks `solution` against the definition of `instance`. The error says what is wrong with it.
@@ -30,23 +30,23 @@ pub fn verify(instance: &Instance, solution: &Solution) -> Result<()> {
 }
 
 /// Why there is plainly no solution, if no search is needed to see it.
-pub(super) fn obstacle(instance: &Instance) -> Option<String> {
+pub(super) fn obstacle(instance: &Instance) -> Option<(String, Evidence)> {
     let puzzle = instance.puzzle()?;
     let (pieces, cells) = (puzzle.pieces(), puzzle.rules.definition().cell_count(puzzle.n));
     if f64::from(pieces) > cells {
-        return Some(format!("there are {cells} cells for {}", puzzle.rules.pieces(pieces)));
+        return Some((format!("there are {cells} cells for {}", puzzle.rules.pieces(pieces)), Evidence::Pigeonhole));
     } else if pieces > puzzle.full_board() && puzzle.rules.definition().has_exact_lines() {
-        return Some(format!(
-            "there are {} lines along each axis for {}",
-            puzzle.full_board(),
-            puzzle.rules.pieces(pieces)
+        return Some((
+            format!("there are {} lines along each axis for {}", puzzle.full_board(), puzzle.rules.pieces(pieces)),
+            Evidence::Pigeonhole,
         ));
     } else if puzzle.given.is_empty() {
         return None;
     }
     let is_blocked = |cell: &&Cell| puzzle.blocked.binary_search(cell).is_ok();
-    match board::check_partial(&puzzle.rules, puzzle.n, &puzzle.given) {
+    let clash = match board::check_partial(&puzzle.rules, puzzle.n, &puzzle.given) {
         Err(fault) => Some(format!("the given queens attack each other: {fault}")),
         Ok(()) => puzzle.given.iter().find(is_blocked).map(|cell| format!("{cell} is both given and blocked")),
-    }
+    };
+    clash.map(|why| (why, Evidence::Exhaustive))
 }

@@ -8,7 +8,7 @@ use super::run::{Event, Observer, run, tell_idle_switches};
 use crate::backend::{self, NO_SEARCH, Scoreboard, Task, Verdict};
 use crate::base::error::{Error, Result};
 use crate::problem::Puzzle;
-use crate::question::{Evidence, Gain, Instance, Mode, Outcome, Request, Solution, Standing, Stats, Status};
+use crate::question::{Evidence, Gain, Instance, Mode, Request, SearchResult, Solution, Standing, Stats, Status};
 use crate::verify::board;
 
 struct Maximizer<'a, 'b> {
@@ -16,7 +16,7 @@ struct Maximizer<'a, 'b> {
     request: &'a Request,
     standing: Standing,
     /// That of the last back end to work, with the certificate of its last refutation.
-    outcome: Outcome,
+    outcome: SearchResult,
     observer: &'a mut Observer<'b>,
 }
 
@@ -47,10 +47,10 @@ impl Scoreboard for Maximizer<'_, '_> {
         Ok(())
     }
 
-    fn solve(&mut self, queens: u32) -> Result<Outcome> {
+    fn solve(&mut self, queens: u32) -> Result<SearchResult> {
         let (instance, request) = self.to_solve(queens);
         let outcome = run(&instance, &request, &mut |_| ControlFlow::Continue(()))?;
-        self.outcome = Outcome { status: Status::Unknown, solution: None, ..outcome.clone() };
+        self.outcome = SearchResult { status: Status::Unknown, solution: None, ..outcome.clone() };
         Ok(outcome)
     }
 }
@@ -76,7 +76,7 @@ impl Maximizer<'_, '_> {
     }
 
     fn start_on(&mut self, backend: &str) {
-        self.outcome = Outcome::unknown(backend);
+        self.outcome = SearchResult::unknown(backend);
         let _ = (self.observer)(Event::Trying { backend: backend.into(), split_id: None });
         tell_idle_switches(backend, self.request, self.observer);
     }
@@ -84,15 +84,20 @@ impl Maximizer<'_, '_> {
 
 /// The outcome has the evidence of the bound. It has no status, since it is not about a full board. What was found
 /// goes to the `observer` as it comes.
-pub(super) fn maximize(instance: &Instance, request: &Request, observer: &mut Observer) -> Result<Outcome> {
+pub(super) fn maximize(instance: &Instance, request: &Request, observer: &mut Observer) -> Result<SearchResult> {
     let started = Instant::now();
     let puzzle = instance.puzzle().ok_or_else(|| Error::usage("only a problem can be maximized, and not a file"))?;
-    if let Some(obstacle) = obstacle(instance) {
+    if let Some((obstacle, _)) = obstacle(instance) {
         return Err(Error::input(format!("there is no placement, since {obstacle}")));
     }
     let (mut backends, bound) = (backend::choose(request)?, backend::pigeonhole_bound(puzzle));
-    let mut maximizer =
-        Maximizer { puzzle, request, standing: Standing::default(), outcome: Outcome::unknown(NO_SEARCH), observer };
+    let mut maximizer = Maximizer {
+        puzzle,
+        request,
+        standing: Standing::default(),
+        outcome: SearchResult::unknown(NO_SEARCH),
+        observer,
+    };
     maximizer.offer(Gain::Bound(bound, Evidence::Pigeonhole))?;
     if let Some(start) = &request.start {
         maximizer.offer(Gain::Board(start.clone()))?;
@@ -108,7 +113,7 @@ pub(super) fn maximize(instance: &Instance, request: &Request, observer: &mut Ob
     }
     let Maximizer { standing, outcome, .. } = maximizer;
     let certificate = outcome.certificate.filter(|_| standing.evidence == Some(Evidence::Lrat));
-    Ok(Outcome { evidence: standing.evidence, certificate, solve_s: started.elapsed().as_secs_f64(), ..outcome })
+    Ok(SearchResult { evidence: standing.evidence, certificate, solve_s: started.elapsed().as_secs_f64(), ..outcome })
 }
 
 #[cfg(test)]

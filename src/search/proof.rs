@@ -13,7 +13,7 @@ use crate::base::digest;
 use crate::base::error::{Error, InFile, Result};
 use crate::format::draft::{Draft, scratch_folder};
 use crate::format::output::{self, is_stream, write_file};
-use crate::question::{Certificate, Evidence, Method, Outcome, ProofFile, ProofFormat, Status};
+use crate::question::{Certificate, Evidence, Method, ProofFile, ProofFormat, SearchResult, Status};
 use crate::verify::{encoding, lrat};
 
 /// The file that the solver writes to. It is removed unless it becomes the user's proof.
@@ -46,7 +46,7 @@ impl ProofDraft {
     }
 
     /// Checks a refutation if asked to, and moves it into place.
-    pub(super) fn finish(self, task: &Task, outcome: &mut Outcome) -> Result<()> {
+    pub(super) fn finish(self, task: &Task, outcome: &mut SearchResult) -> Result<()> {
         if outcome.status != Status::Unsat {
             return Ok(());
         }

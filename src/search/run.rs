@@ -16,10 +16,10 @@ use crate::base::watch::{self, Watch};
 use crate::format::solution::Found;
 use crate::problem::{Puzzle, Shape};
 use crate::question::{
-    Effect, Evidence, Instance, InstanceKind, Mode, Note, Outcome, Request, Solution, Status, Switch,
+    Effect, Evidence, Instance, InstanceKind, Mode, Note, Request, SearchResult, Solution, Status, Switch,
 };
 
-pub(crate) fn run(instance: &Instance, request: &Request, observer: &mut Observer) -> Result<Outcome> {
+pub(crate) fn run(instance: &Instance, request: &Request, observer: &mut Observer) -> Result<SearchResult> {
     run_watched(instance, request, &Arc::default(), observer)
 }
 
@@ -29,7 +29,7 @@ pub(crate) fn run_watched(
     request: &Request,
     watch: &Arc<Watch>,
     observer: &mut Observer,
-) -> Result<Outcome> {
+) -> Result<SearchResult> {
     let mut request = request.clone().about(instance);
     request.check()?;
     if request.mode == Mode::Count && matches!(&instance.kind, InstanceKind::Formula(cnf) if cnf.weighted) {
@@ -50,16 +50,16 @@ pub(crate) fn run_watched(
     let clash = obstacle(instance);
     let mut outcome = match clash {
         _ if is_maximize => pool.install(|| maximize(instance, &request, observer))?,
-        Some(_) if draft.is_none() => without_search(&request, observer)?,
+        Some((_, evidence)) if draft.is_none() => without_search(&request, evidence, observer)?,
         _ => match watch::unless_stopped(|| pool.install(|| try_in_turn(&task, observer))) {
             Some(outcome) => outcome?,
-            None => return Ok(Outcome::unknown(&request.method.backend)),
+            None => return Ok(SearchResult::unknown(&request.method.backend)),
         },
     };
     if let Some(draft) = draft {
         draft.finish(&task, &mut outcome)?;
     }
-    tell(clash.map(Note::Obstacle).into_iter().chain(caveats(&request, &outcome)), observer);
+    tell(clash.map(|(why, _)| Note::Obstacle(why)).into_iter().chain(caveats(&request, &outcome)), observer);
     Ok(outcome)
 }
 
@@ -68,7 +68,7 @@ fn tell(notes: impl IntoIterator<Item = Note>, observer: &mut Observer) {
 }
 
 /// What a reader of the answer may not expect.
-fn caveats(request: &Request, outcome: &Outcome) -> impl Iterator<Item = Note> {
+fn caveats(request: &Request, outcome: &SearchResult) -> impl Iterator<Item = Note> {
     let unchecked = request.unchecked_encoding().filter(|_| outcome.evidence == Some(Evidence::Lrat));
     let may_want_fewer = |puzzle: &&Puzzle| {
         let is_whole_no = outcome.status == Status::Unsat && request.share.part.is_none();
@@ -97,33 +97,35 @@ fn solves_faster_whole(backend: &dyn Backend, request: &Request) -> bool {
 /// Whether the whole search might prove far faster than its parts.
 pub(crate) fn may_outrun_parts(request: &Request) -> bool {
     let last = backend::choose(request).ok().and_then(|chain| chain.last()?.ok());
-    last.is_some_and(|backend| solves_faster_whole(&*backend, request))
+    last.is_some_and(|backend| {
+        solves_faster_whole(&*backend, request) || request.mode == Mode::Count && backend.counts_with_cache()
+    })
 }
 
-fn without_search(request: &Request, observer: &mut Observer) -> Result<Outcome> {
+fn without_search(request: &Request, evidence: Evidence, observer: &mut Observer) -> Result<SearchResult> {
     let split_id = backend::split_id(request)?;
     if request.share.part.is_some() && split_id.is_none() {
         // This back end has no parts, and will say so.
         backend::choose(request)?.try_for_each(|backend| backend.map(drop))?;
     }
     tell_idle_switches(NO_SEARCH, request, observer);
-    Ok(Outcome {
+    Ok(SearchResult {
         status: Status::Unsat,
-        evidence: Some(Evidence::Exhaustive),
+        evidence: Some(evidence),
         count: (request.mode != Mode::Solve).then_some(BigUint::ZERO),
         split_id,
-        ..Outcome::unknown(NO_SEARCH)
+        ..SearchResult::unknown(NO_SEARCH)
     })
 }
 
-fn try_in_turn(task: &Task, observer: &mut Observer) -> Result<Outcome> {
+fn try_in_turn(task: &Task, observer: &mut Observer) -> Result<SearchResult> {
     let (start, request) = (Instant::now(), task.request);
-    let mut outcome = Outcome::unknown(&request.method.backend);
+    let mut outcome = SearchResult::unknown(&request.method.backend);
     let mut chain = backend::choose(request)?.peekable();
     while let Some(backend) = chain.next() {
         let (backend, is_last) = (&*backend?, chain.peek().is_none());
         watch::checkpoint();
-        outcome = Outcome::unknown(backend.name());
+        outcome = SearchResult::unknown(backend.name());
         outcome.split_id = request.share.part.and_then(|_| backend.split_id(request));
         let _ = observer(Event::Trying { backend: backend.name().into(), split_id: outcome.split_id.clone() });
         let note = |&switch: &Switch| switch.note(request, backend.effect(switch, request), backend.name());
@@ -158,7 +160,7 @@ fn checked(backend: &dyn Backend, task: &Task, mut solution: Solution, check_s: 
     Ok(solution)
 }
 
-fn solve(backend: &dyn Backend, task: &Task, outcome: &mut Outcome) -> Result<()> {
+fn solve(backend: &dyn Backend, task: &Task, outcome: &mut SearchResult) -> Result<()> {
     match backend.solve(task, &mut outcome.stats)? {
         Verdict::Sat(solution) => {
             outcome.solution = Some(checked(backend, task, solution, &mut outcome.check_s)?);
@@ -172,18 +174,18 @@ fn solve(backend: &dyn Backend, task: &Task, outcome: &mut Outcome) -> Result<()
     Ok(())
 }
 
-fn record_count(backend: &dyn Backend, count: BigUint, outcome: &mut Outcome) {
+fn record_count(backend: &dyn Backend, count: BigUint, outcome: &mut SearchResult) {
     outcome.status = if count == BigUint::ZERO { Status::Unsat } else { Status::Sat };
     outcome.evidence = Some(backend.evidence());
     outcome.count = Some(count);
 }
 
-fn count(backend: &dyn Backend, task: &Task, observer: &mut Observer, outcome: &mut Outcome) -> Result<()> {
+fn count(backend: &dyn Backend, task: &Task, observer: &mut Observer, outcome: &mut SearchResult) -> Result<()> {
     let Some(count) = backend.count(task, &mut outcome.stats)? else { return list(backend, task, observer, outcome) };
     record_count(backend, count.clone(), outcome);
     // Cubes are rare, and one may be worth more than the count. None is believed on a count alone.
     if outcome.status == Status::Sat && task.instance.puzzle().is_some_and(Puzzle::is_full_cube) {
-        let (start, mut search) = (Instant::now(), Outcome::unknown(backend.name()));
+        let (start, mut search) = (Instant::now(), SearchResult::unknown(backend.name()));
         solve(backend, task, &mut search)?;
         outcome.check_s += start.elapsed().as_secs_f64();
         let missing = || Error::failed(format!("{} counted {count} cubes, but cannot show one", backend.name()));
@@ -192,7 +194,7 @@ fn count(backend: &dyn Backend, task: &Task, observer: &mut Observer, outcome: &
     Ok(())
 }
 
-fn list(backend: &dyn Backend, task: &Task, observer: &mut Observer, outcome: &mut Outcome) -> Result<()> {
+fn list(backend: &dyn Backend, task: &Task, observer: &mut Observer, outcome: &mut SearchResult) -> Result<()> {
     let (puzzle, request) = (task.instance.puzzle(), task.request);
     let group = puzzle.filter(|_| request.question.orbits).map(|puzzle| (puzzle.rules.definition().group(), puzzle.n));
     let stands_for_orbit = |solution: &Solution| match (&group, solution.cells()) {

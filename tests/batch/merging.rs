@@ -4,7 +4,7 @@ use itertools::Itertools;
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::support::{Folder, whole_ledger};
+use crate::support::{Folder, whole_ledger, without_checks};
 
 const COUNT: &str = "sweep queens --n 8 --backend dlx --mode count";
 const HEADER: &str = "problem,n,mode,backend,part,parts,split_id,status,reason,count,evidence\n";
@@ -143,12 +143,6 @@ fn conflicting_answers_are_a_failure_that_names_the_rows_and_writes_nothing() {
             .stderr(contains("a.csv, line 3"));
         assert!(!folder.path("b.csv").exists());
     }
-}
-
-/// The same rows as format 4 had them, so that a changed figure stands for a faulty search and not for an edit.
-fn without_checks(ledger: &str) -> String {
-    let row = |line: &str| format!("{},,4\n", line.rsplitn(3, ',').last().unwrap());
-    format!("{}\n{}", ledger.lines().next().unwrap(), ledger.lines().skip(1).map(row).join(""))
 }
 
 #[test]

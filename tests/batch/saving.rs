@@ -77,6 +77,30 @@ fn a_solution_is_read_back_and_verified_or_else_found_again() {
     folder.refuses("solve queens 8 --ledger new.csv --out new.csv", 2, "two files");
 }
 
+/// Its parts would never end.
+#[test]
+fn a_count_that_gains_from_its_cache_is_not_given_up_for_parts() {
+    let folder = Folder::new();
+    let cells = || (0..17).cartesian_product(0..18);
+    let right = cells().filter(|&(_, j)| j < 17).map(|(i, j)| format!("c{i}_{j} c{i}_{}\n", j + 1));
+    let down = cells().filter(|&(i, _)| i < 16).map(|(i, j)| format!("c{i}_{j} c{}_{j}\n", i + 1));
+    folder.write("tiles.dlx", cells().map(|(i, j)| format!("c{i}_{j} ")).join("") + "\n" + &right.chain(down).join(""));
+    let mut run =
+        folder.command("count tiles.dlx --threads 1 --ledger runs.csv").stdout(Stdio::null()).spawn().unwrap();
+    eventually("the count ends", || run.try_wait().unwrap().is_some());
+    assert_eq!(folder.column("runs.csv", "backend_used").last().unwrap(), "memo");
+}
+
+#[test]
+fn a_slow_solve_takes_turns_with_its_parts_and_they_may_answer() {
+    let folder = Folder::new();
+    // The solver follows the seed, so it might restart. On the whole problem it never ends.
+    folder.solver("test -e once || { touch once; sleep 600; }; echo 's UNSATISFIABLE'");
+    let solve = "solve toroidal 12 --solver 'fake=sh solver.sh {seed}' --ledger runs.csv";
+    folder.run(solve).code(20).stdout(contains("unsat (fake, claimed)"));
+    assert!(parts(&folder).len() > 1 && parts(&folder).iter().map(|&(_, of)| 1.0 / of as f64).sum::<f64>() == 1.0);
+}
+
 #[test]
 fn a_timeout_is_for_all_parts_together_and_gives_no_count() {
     let folder = Folder::new();

@@ -43,18 +43,18 @@ fn a_switch_changes_the_search_or_draws_a_note() {
     for (number, job) in JOBS.iter().enumerate() {
         let sweep = |name: &str, option: &str| {
             let command = format!("sweep {job} --backend {backends} {option} --out {number}{name}.csv");
-            let said = String::from_utf8(folder.run(&command).code(0).get_output().stderr.clone()).unwrap();
+            folder.output(&command, 0);
             folder.run(&command).code(0).stderr(contains(" 0 new rows"));
-            (folder.rows(&format!("{number}{name}.csv")), said)
+            folder.rows(&format!("{number}{name}.csv"))
         };
-        let (usual, _) = sweep("", "");
+        let usual = sweep("", "");
         for (switch, value) in SWITCHES {
-            let (rows, said) = sweep(switch, &format!("--{switch} {value}"));
+            let rows = sweep(switch, &format!("--{switch} {value}"));
             for (row, usual) in rows.iter().zip_eq(&usual).filter(|(row, _)| row["reason"] != "unsupported") {
                 let (backend, context) = (&row["backend_used"], format!("{job} --{switch} {value}: {row:?}"));
                 let note = format!("--{switch} {value} has no effect on {backend}");
-                // `auto` names the back end that it chose, and a note names each only once.
-                if !said.contains(&note) {
+                // A switch that works on some back end of the sweep is noted in the row alone.
+                if !row["message"].contains(&note) {
                     assert_eq!(row[switch], value, "{context}");
                     *took_effect.entry((backend.clone(), switch)).or_default() |= trace(row) != trace(usual);
                     continue;

@@ -207,7 +207,7 @@ fn a_sweep_records_maxima_that_say_nothing_of_full_boards() {
     assert_eq!(cells, ["7", "32", "32", "32", "matches", "optimal"]);
     assert!(!folder.path("report/tables/existence-latin3d.csv").exists());
 
-    folder.write("low.csv", folder.read("runs.csv").replace(",13,13,3\n", ",12,12,3\n"));
+    folder.write("low.csv", crate::support::without_checks(&folder.read("runs.csv")).replace(",13,13,", ",12,12,"));
     folder.run("report low.csv --out low").code(1).stderr(contains("at most 12 queens, but OEIS A068940 has 13"));
     folder.refuses("merge low.csv runs.csv --out both.csv", 1, "conflicting answers for latin3d 5");
 }

@@ -114,7 +114,7 @@ fn cells_are_constants_that_print_and_sort_as_before() {
     const PARTS: [u32; 4] = [SOLID.row(), SOLID.column(), SOLID.layer(), FLAT.layer()];
     assert_eq!(PARTS, [2, 4, 7, 0]);
     assert_eq!((FLAT.coordinates(), format!("{FLAT} {SOLID}")), (&[2, 5][..], "(2, 5) (2, 4, 7)".into()));
-    assert_eq!(to_value(Solution::Cells(vec![SOLID, FLAT])).unwrap(), json!({"Cells": [[2, 4, 7], [2, 5, 0]]}));
+    assert_eq!(to_value(Solution::Cells(vec![SOLID, FLAT])).unwrap(), json!({"Cells": [[2, 4, 7], [2, 5]]}));
     assert!(SOLID < FLAT);
 }
 

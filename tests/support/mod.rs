@@ -128,6 +128,12 @@ pub fn whole_ledger(short: &str) -> String {
     })
 }
 
+/// The same rows as format 4 had them, so that a changed figure stands for a faulty search and not for an edit.
+pub fn without_checks(ledger: &str) -> String {
+    let row = |line: &str| format!("{},,4\n", line.rsplitn(3, ',').last().unwrap());
+    format!("{}\n{}", ledger.lines().next().unwrap(), ledger.lines().skip(1).map(row).collect::<String>())
+}
+
 pub fn count(instance: &Instance, settings: &Settings) -> u128 {
     klarner::count(instance, settings).unwrap().count().unwrap().parse().unwrap()
 }

@@ -67,6 +67,10 @@ impl Backend for Memo {
         size.bytes() + 100.0 * size.entries + 200.0 * size.options + copies + MIB
     }
 
+    fn counts_with_cache(&self) -> bool {
+        true
+    }
+
     fn split_id(&self, request: &Request) -> Option<String> {
         Some(general::split_id(request))
     }

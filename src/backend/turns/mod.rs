@@ -53,6 +53,10 @@ impl Backend for Turns {
         Cover.memory(request) + Self::partner(request).map_or(0.0, |partner| partner.memory(request))
     }
 
+    fn counts_with_cache(&self) -> bool {
+        true
+    }
+
     fn split_id(&self, request: &Request) -> Option<String> {
         Cover.split_id(request)
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Error;
 use crate::job::Keeping;
 use crate::job::source::Source;
-use crate::question::{Note, Outcome, Outline, Request};
+use crate::question::{Note, Outline, Request, SearchResult};
 use crate::search::Event;
 
 #[derive(Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub(crate) struct Pinned {
 pub(in crate::job) enum Reply {
     Pinned(Box<Pinned>),
     Subproblems(u64),
-    Searched(Box<Outcome>),
+    Searched(Box<SearchResult>),
 }
 
 /// How a run ended.

@@ -94,6 +94,9 @@ impl Guard {
                     share: self.search.share_done(),
                     outruns_parts: self.search.outruns_parts(),
                 });
+                if self.search.is_short_of_cache() {
+                    let _ = tell(Event::Note(Note::ShortOfCache));
+                }
                 next_report = now + REPORT_EVERY;
             }
         }

@@ -57,7 +57,11 @@ impl Clock {
 
     /// For a heading.
     pub(crate) fn short_unit(self) -> &'static str {
-        self.unit().trim_end_matches("econds")
+        match self {
+            Self::Wall => "wall s",
+            Self::Cpu => "CPU s",
+            Self::Solve => "search s",
+        }
     }
 }
 
