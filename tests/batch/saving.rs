@@ -94,9 +94,10 @@ fn a_count_that_gains_from_its_cache_is_not_given_up_for_parts() {
 #[test]
 fn a_slow_solve_takes_turns_with_its_parts_and_they_may_answer() {
     let folder = Folder::new();
+    folder.write("corner.txt", "1 1\n");
     // The solver follows the seed, so it might restart. On the whole problem it never ends.
     folder.solver("test -e once || { touch once; sleep 600; }; echo 's UNSATISFIABLE'");
-    let solve = "solve toroidal 12 --solver 'fake=sh solver.sh {seed}' --ledger runs.csv";
+    let solve = "solve queens 7 --blocked corner.txt --solver 'fake=sh solver.sh {seed}' --ledger runs.csv";
     folder.run(solve).code(20).stdout(contains("unsat (fake, claimed)"));
     assert!(parts(&folder).len() > 1 && parts(&folder).iter().map(|&(_, of)| 1.0 / of as f64).sum::<f64>() == 1.0);
 }
