@@ -44,8 +44,11 @@ fn ledger_costs(bench: &mut Bench, folder: &Path, rows: u32) -> [f64; 2] {
     sweep(["--part", &format!("0/{rows}")]);
     let real = fs::read_to_string(&ledger).unwrap();
     let (header, row) = real.split_once('\n').unwrap();
+    // A copy would fail the row's check, so the copies are of format 4, and a merge gives them theirs.
+    let row = format!("{},,4\n", row.rsplitn(3, ',').last().unwrap());
     let part = |index: u32| row.replacen(&format!(",0,{rows},"), &format!(",{index},{rows},"), 1);
     fs::write(&ledger, format!("{header}\n{}", (0..rows).map(part).collect::<String>())).unwrap();
+    klarner(&["merge", &ledger, "--out", &ledger]);
 
     let resume = bench.time(&format!("ledger: resume {rows} rows"), || sweep(["--split", &rows.to_string()]));
     let merge = bench.time(&format!("ledger: merge {rows} rows"), || {

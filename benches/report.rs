@@ -53,6 +53,8 @@ fn write_ledger(sample: &Path, shape: Shape, rows: usize, path: &Path) -> csv::R
         let seconds = 10f64.powf(random.random_range(-3.0..1.5)).to_string();
         let mut changed = shape(index);
         changed.extend([("wall_s", seconds.clone()), ("cpu_s", seconds), ("backend_used", "made-up".into())]);
+        // A changed row would fail its check, so the copies are of format 4.
+        changed.extend([("check", String::new()), ("format", "4".into())]);
         let cell = |name: &str, usual: &str| {
             changed.iter().find(|cell| cell.0 == name).map_or(usual.into(), |cell| cell.1.clone())
         };

@@ -9,7 +9,7 @@ use super::json;
 use crate::base::error::{Error, Result};
 use crate::base::time;
 use crate::question::Note;
-use crate::report::compare::{self, Clock, Comparison, Mixed, NotRun, Rules};
+use crate::report::compare::{self, Clock, Comparison, Mixed, NotRun, Scoring};
 use crate::report::{Filter, Ledgers, render};
 use crate::sweep::plan::Keys;
 
@@ -34,7 +34,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    scoring: Scoring,
+    scoring: ScoringArgs,
 }
 
 /// The ledgers, and which of their rows to show.
@@ -60,7 +60,7 @@ impl Source {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Scoring {
+pub(super) struct ScoringArgs {
     /// Score only these back ends, such as dlx,cadical/pairwise [default: all in the ledgers]
     #[arg(long, value_name = "BACKEND[/AMO],..", value_delimiter = ',')]
     backend: Vec<String>,
@@ -78,8 +78,8 @@ pub(super) struct Scoring {
     unsolved: Vec<NotRun>,
 }
 
-impl From<Scoring> for Rules {
-    fn from(Scoring { backend, clock, limit, mixed, unsolved }: Scoring) -> Self {
+impl From<ScoringArgs> for Scoring {
+    fn from(ScoringArgs { backend, clock, limit, mixed, unsolved }: ScoringArgs) -> Self {
         Self { clock, mixed, limit_s: limit, unsolved, backends: backend }
     }
 }

@@ -112,6 +112,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let mut gaps = unfinished.collect_vec();
     gaps.extend(match &planned {
         Some((jobs, _)) => advice_on_jobs(&lacking, jobs.len(), &merge.rows),
+        None if merge.rows.is_empty() => vec!["there are no rows; were the ledgers lost, or not yet begun?".into()],
         None => shards::absent(&merge.rows, &merge.totals.answers),
     });
     // The plan has shown that nothing is lost, though a shard that had nothing to do has no row.

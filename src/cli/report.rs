@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::compare::{Scoring, Source, judge};
+use super::compare::{ScoringArgs, Source, judge};
 use super::console::{Exit, print_line, warn_all};
 use super::json;
 use crate::base::error::Result;
@@ -22,7 +22,7 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     /// Write the answers alone, with no scores or plots
-    #[arg(long, conflicts_with_all = ["png", "no_titles", "versus", "Scoring"])]
+    #[arg(long, conflicts_with_all = ["png", "no_titles", "versus", "ScoringArgs"])]
     no_timings: bool,
     /// Write each plot as vector PDF too, without its title, and report.tex, a paper with every table and plot
     #[arg(long)]
@@ -43,7 +43,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    scoring: Scoring,
+    scoring: ScoringArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {

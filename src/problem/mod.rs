@@ -25,7 +25,7 @@ pub(crate) use puzzle::Puzzle;
 pub(crate) use rules::Rules;
 pub(crate) use symmetry::{Group, SymmetryBreak};
 pub use variant::Variant;
-pub(crate) use variant::{Edge, Movement};
+pub(crate) use variant::{Edge, Movement, toml_hint};
 
 use crate::base::names::named_enum;
 

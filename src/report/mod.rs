@@ -15,7 +15,7 @@ mod plot;
 pub(crate) mod render;
 mod table;
 
-use self::compare::{Comparison, Rules};
+use self::compare::{Comparison, Scoring};
 pub(crate) use self::filter::Filter;
 pub(crate) use self::folder::{Forms, PAGE, write};
 pub(crate) use self::known::KnownFile;
@@ -74,7 +74,7 @@ fn timings(comparison: &Comparison, styles: &Styles, versus: &[Versus]) -> Secti
 
 impl Report {
     /// Without `rules`, the report has the answers and no timings.
-    pub(crate) fn new(ledgers: &Ledgers, rules: Option<&Rules>, versus: &[Versus]) -> Result<Self> {
+    pub(crate) fn new(ledgers: &Ledgers, rules: Option<&Scoring>, versus: &[Versus]) -> Result<Self> {
         let mut sections = answers::sections(&ledgers.findings);
         sections.extend(maxima::sections(&ledgers.maxima));
         let mut notes = Vec::new();

@@ -298,5 +298,6 @@ fn a_lost_shard_is_never_a_success() {
         folder.run(&format!("{command} 0.csv 2.csv")).code(3).stderr(contains("no row is from shard 1/3"));
         folder.output(&format!("{command} 0.csv 1.csv 2.csv 3.csv"), 0);
     }
+    folder.output("merge 3.csv", 3);
     assert!(!Ledger::read([folder.path("0.csv")]).unwrap().is_complete());
 }

@@ -50,7 +50,7 @@ fn named<T: FromStr<Err = Error>>(word: &Spanned<String>) -> Read<T> {
 }
 
 /// What a line has from a page or a chat, which TOML's own message would not name.
-fn pasted(line: &str) -> &'static str {
+pub(crate) fn toml_hint(line: &str) -> &'static str {
     match () {
         _ if line.starts_with("```") => "; remove the Markdown fence",
         _ if line.contains(['“', '”', '‘', '’']) => "; write straight quotes for the curly ones",
@@ -103,7 +103,7 @@ impl File {
         let fault = |error: toml::de::Error| {
             let span = error.span().unwrap_or_default();
             let start = text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
-            let pasted = pasted(text[start..].lines().next().unwrap_or_default());
+            let pasted = toml_hint(text[start..].lines().next().unwrap_or_default());
             Fault(span, error.message().trim().replace("field `", "key `") + pasted)
         };
         let file: Self = toml::from_str(text).map_err(fault)?;

@@ -6,6 +6,8 @@ mod lines;
 mod moves;
 mod shipped;
 
+pub(crate) use file::toml_hint;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Clock, Rules};
+use super::{Clock, Scoring};
 use crate::base::error::{Error, Result};
 use crate::ledger::{Reason, Row};
 use crate::report::table::{counted, seconds};
@@ -24,7 +24,7 @@ fn smallest<'a>(rows: impl Iterator<Item = &'a &'a Row>, clock: Clock) -> Option
 }
 
 /// The limit, and the reason for it.
-fn limit(rows: &[&Row], rules: &Rules) -> Result<(f64, &'static str)> {
+fn limit(rows: &[&Row], rules: &Scoring) -> Result<(f64, &'static str)> {
     let clock = rules.clock;
     if let Some(asked) = rules.limit_s {
         let stopped = rows.iter().filter(|row| matches!(row.reason, Reason::Timeout | Reason::Skipped));
@@ -50,7 +50,7 @@ fn limit(rows: &[&Row], rules: &Rules) -> Result<(f64, &'static str)> {
 }
 
 /// The limit for `rows`, which are the runs on the shared `instances`, with notes on how they are scored.
-pub(super) fn choose(rows: &[&Row], instances: usize, rules: &Rules) -> Result<(f64, Vec<String>)> {
+pub(super) fn choose(rows: &[&Row], instances: usize, rules: &Scoring) -> Result<(f64, Vec<String>)> {
     if rows.is_empty() {
         return Ok((
             0.0,

@@ -16,7 +16,7 @@ use itertools::Itertools;
 
 pub(super) use self::entrant::Entrant;
 use self::entrant::{Options, Sorter};
-pub(crate) use self::rules::{Clock, Mixed, NotRun, Rules};
+pub(crate) use self::rules::{Clock, Mixed, NotRun, Scoring};
 pub(super) use self::score::Score;
 pub(super) use self::timing::Timing;
 use super::family::{Family, instance_label};
@@ -139,7 +139,7 @@ fn idle_notes(rows: &[&Row]) -> Vec<String> {
 
 impl Comparison {
     /// `None` if no run is a timed attempt.
-    fn new(contest: &Contest, runs: &[Run], rules: &Rules) -> Result<Option<Self>> {
+    fn new(contest: &Contest, runs: &[Run], rules: &Scoring) -> Result<Option<Self>> {
         let attempts = runs.iter().copied().filter(|run| rules.is_attempt(run.row)).collect_vec();
         let sorter = Sorter::new(attempts.iter().copied(), rules.mixed);
         let mut by_options: BTreeMap<Options, Vec<&Row>> = BTreeMap::new();
@@ -204,7 +204,7 @@ impl Comparison {
 }
 
 /// The runs of those entrants that ran every one of several problems, if they are at least two.
-fn across_problems<'a>(problems: &[&Vec<Run<'a>>], rules: &Rules) -> Option<Vec<Run<'a>>> {
+fn across_problems<'a>(problems: &[&Vec<Run<'a>>], rules: &Scoring) -> Option<Vec<Run<'a>>> {
     let sorter = Sorter::new(problems.iter().copied().flatten().copied(), rules.mixed);
     let entrants = |runs: &[Run<'a>]| -> BTreeSet<Options<'a>> {
         runs.iter().filter(|run| rules.is_attempt(run.row)).map(|&run| sorter.options(run)).collect()
@@ -216,7 +216,7 @@ fn across_problems<'a>(problems: &[&Vec<Run<'a>>], rules: &Rules) -> Option<Vec<
 }
 
 /// One comparison for each problem and mode, and one across the problems.
-pub(crate) fn all(ledgers: &Ledgers, rules: &Rules, notes: &mut Vec<Note>) -> Result<Vec<Comparison>> {
+pub(crate) fn all(ledgers: &Ledgers, rules: &Scoring, notes: &mut Vec<Note>) -> Result<Vec<Comparison>> {
     let rows = ledgers.runs.iter().map(|(setup, rows)| (setup, sums::of(rows))).collect_vec();
     let runs = rows
         .iter()

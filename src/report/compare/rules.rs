@@ -65,7 +65,7 @@ impl Clock {
     }
 }
 
-pub(crate) struct Rules {
+pub(crate) struct Scoring {
     pub clock: Clock,
     pub mixed: Mixed,
     /// Scores at this limit, instead of the smallest that the runs had.
@@ -76,7 +76,7 @@ pub(crate) struct Rules {
     pub backends: Vec<String>,
 }
 
-impl Rules {
+impl Scoring {
     /// Those of the runs that take part.
     pub(super) fn choose<'a>(&self, mut runs: Vec<Run<'a>>) -> Result<Vec<Run<'a>>> {
         let has_name = |run: &Run, name: &str| is_named(run.row.backend(), run.row.request.method.amo, name);

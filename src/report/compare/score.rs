@@ -46,7 +46,7 @@ impl InstanceTimings {
     /// What the virtual best solver picks: the entrant with the lowest PAR-2 on this instance.
     pub(crate) fn best(&self, limit: f64) -> (usize, &Timing) {
         let scored = self.timings.iter().map(|(&entrant, timing)| (timing.penalised(limit).mean(), entrant, timing));
-        let (_, entrant, timing) = scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a instance has a run");
+        let (_, entrant, timing) = scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("an instance has a run");
         (entrant, timing)
     }
 }

@@ -11,6 +11,7 @@ use super::flag::{Flag, Keys};
 use super::options::Options;
 use crate::base::error::{Error, InFile, Result};
 use crate::format::{text, variant};
+use crate::problem::toml_hint;
 use crate::question::OnOff;
 
 /// The version of plan files that this build reads.
@@ -83,7 +84,9 @@ fn keys(table: &Table, folder: &Path, is_block: bool) -> Result<Keys> {
 fn parse(text: &str, folder: &Path) -> Result<Vec<Keys>> {
     let Plan { format, sweep, top } = toml::from_str(text).map_err(|error| {
         let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
-        Error::at_line(1 + before.matches('\n').count(), error.message().trim())
+        let line = before.matches('\n').count();
+        let hint = toml_hint(text.lines().nth(line).unwrap_or_default());
+        Error::at_line(1 + line, format!("{}{hint}", error.message().trim()))
     })?;
     if format.is_some_and(|format| format.as_integer() != Some(FORMAT)) {
         return Err(Error::input(format!("this klarner reads plans of format {FORMAT}")));
