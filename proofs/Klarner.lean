@@ -17,9 +17,9 @@ theorem klarner_cube : Statement.klarner_cube := fun _ coprime => ⟨_, isCube_o
 
 theorem product : Statement.product := fun _ _ => QueensFit.mul
 
-theorem small_counterexample : Statement.small_counterexample := ⟨fit_1704, by decide⟩
+theorem small_counterexample : Statement.small_counterexample := ⟨fit_1652, by decide⟩
 
-theorem counterexample : Statement.counterexample := ⟨2058, by decide, by decide, fit_2058⟩
+theorem counterexample : Statement.counterexample := ⟨1652, by decide, by decide, fit_1652⟩
 
 theorem no_small_cube : Statement.no_small_cube := by
   have searched : ∀ n ∈ [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14], 2 ≤ n ∧ LayerSearch.rulesOut n := by

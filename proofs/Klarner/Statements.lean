@@ -79,7 +79,7 @@ def Statement.product : Prop :=
   ∀ n m : Nat, QueensFit n → Nat.gcd m 210 = 1 → QueensFit (n * m)
 
 def Statement.small_counterexample : Prop :=
-  QueensFit 1704 ∧ Nat.gcd 1704 210 ≠ 1
+  QueensFit 1652 ∧ Nat.gcd 1652 210 ≠ 1
 
 def Statement.counterexample : Prop :=
   ∃ n : Nat, n > 0 ∧ 7 ∣ n ∧ QueensFit n

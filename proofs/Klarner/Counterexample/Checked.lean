@@ -1,9 +1,8 @@
 import Klarner.Counterexample.Sieve
 import Klarner.Counterexample.Sound
-import Klarner.Data.Cube1704
-import Klarner.Data.Cube2058
+import Klarner.Data.Cube1652
 
-/-! # The kernel checks the project's least cube, and one whose order 7 divides -/
+/-! # The kernel checks the project's least cube -/
 
 namespace Klarner
 
@@ -17,13 +16,8 @@ theorem Certificate.fit_of_clear (c : Certificate) (toroidal : c.toroidal) (bord
 
 /-! Each direction has its own run of the kernel, which frees no memory until a run ends. -/
 
-theorem fit_1704 : QueensFit 1704 := by
-  refine cube1704.fit_of_clear (by decide +kernel) (by decide +kernel) ?_
-  iterate 12 refine List.forall_mem_cons.2 ⟨by decide +kernel, ?_⟩
-  nofun
-
-theorem fit_2058 : QueensFit 2058 := by
-  refine cube2058.fit_of_clear (by decide +kernel) (by decide +kernel) ?_
+theorem fit_1652 : QueensFit 1652 := by
+  refine cube1652.fit_of_clear (by decide +kernel) (by decide +kernel) ?_
   iterate 12 refine List.forall_mem_cons.2 ⟨by decide +kernel, ?_⟩
   nofun
 
