@@ -34,20 +34,20 @@ export_data() {
     fi
 }
 
-# The same for each cube that a module of the proofs imports.
-export_cubes() {
-    local action=$1 orders
-    orders=$(sed -n 's/^import Klarner\.Data\.Cube//p' "$root/proofs/Klarner/$2.lean")
-    for n in $orders; do
-        export_data "$action" counterexample "results/counterexample/cube-$n.txt.xz" "Cube$n"
-    done
+imported_orders() {
+    sed -n 's/^import Klarner\.Data\.Cube//p' "$root/proofs/Klarner/$1.lean"
 }
 
-committed=compare
-[ "$mode" != --update ] || committed="write"
-export_data "$committed" slater data/slater.txt Slater
-export_cubes "$committed" Counterexample/Checked
-[ "$mode" != --every-gcd ] || export_cubes write EveryGcd
+action="compare"
+[ "$mode" != --update ] || action="write"
+least=$(imported_orders Counterexample/Checked)
+export_data "$action" slater data/slater.txt Slater
+export_data "$action" counterexample data/counterexample.txt "Cube$least"
+if [ "$mode" = --every-gcd ]; then
+    for n in $(imported_orders EveryGcd); do
+        [ "$n" = "$least" ] || export_data write counterexample "results/counterexample/cube-$n.txt.xz" "Cube$n"
+    done
+fi
 
 # elan reads lean-toolchain from the working directory.
 cd "$root/proofs"
