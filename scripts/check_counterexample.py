@@ -1,20 +1,17 @@
 #!/usr/bin/env python3
-"""Checks that a certificate puts n^2 non-attacking queens in the cube of order n = 7q.
+"""Checks from the definition that a certificate puts n^2 non-attacking queens in a cube with gcd(n, 210) > 1.
 
-Usage: scripts/check_counterexample.py data/counterexample.txt
-
-The queens are (x, y, (2x + f(y)) mod n). Let L_k(y) = (f(y) + ky) mod n. By the lemma in docs/counterexample.md,
-it is enough that no two y share L_k for k in -2..2, and that any two which share L_3 or L_-3 are harmless.
+Usage: scripts/check_counterexample.py data/counterexample.txt      (or a packed FILE.xz)
 """
 
+import lzma
 import sys
-from itertools import combinations
-from math import isqrt
-from pathlib import Path
+from array import array
+from itertools import product
+from math import gcd
 
-Table = dict[tuple[int, ...], tuple[int, ...]]
-# How many numbers stand before and after the colon.
-FORMS = {"prime": (0, 1), "classes": (0, 1), "shift": (0, 2), "piece": (2, 2), "layer": (1, 1)}
+Entries = dict[str, dict[tuple[int, ...], tuple[int, ...]]]
+HEADER = ("order", "fibre", "base", "offset", "plane", "default")
 
 
 def need(condition: bool, fault: str) -> None:
@@ -22,64 +19,61 @@ def need(condition: bool, fault: str) -> None:
         raise ValueError(fault)
 
 
-def read(text: str) -> dict[str, Table]:
-    lines = [line for raw in text.splitlines() if (line := raw.split("#")[0].replace(":", " : ").split())]
-    need(lines[:1] == [["cube-counterexample", "version", ":", "1"]], "this is no counterexample of version 1")
-    tables: dict[str, Table] = {name: {} for name in FORMS}
+def read(path: str) -> Entries:
+    """The numbers of each line, by its name. Those of a block or a queen start with a key of two numbers."""
+    with (lzma.open if path.endswith(".xz") else open)(path, "rt", encoding="utf-8-sig") as file:
+        lines = [words for line in file if (words := line.split("#")[0].replace(":", " ").split())]
+    need(lines[:1] == [["bordered-cube", "version", "1"]], "it must start with 'bordered-cube version: 1'")
+    entries: Entries = {name: {} for name in (*HEADER, "block", "queen")}
     for name, *words in lines[1:]:
-        key, value = (tuple(map(int, half.split())) for half in " ".join(words).partition(":")[::2])
-        well_formed = FORMS.get(name) == (len(key), len(value)) and min(key + value) >= 0
-        need(well_formed and key not in tables[name], f"bad or repeated line: {name} {' '.join(words)}")
-        tables[name][key] = value
-    need(all(tables[name] for name in ("prime", "classes", "shift")), "prime, classes or shift is missing")
-    return tables
+        numbers, keys = tuple(map(int, words)), 0 if name in HEADER else 2
+        need(name in entries and numbers[:keys] not in entries[name], f"unknown or repeated: {name} {numbers}")
+        entries[name][numbers[:keys]] = numbers[keys:]
+    need(all(entries[name] for name in HEADER), f"it needs a line for each of {HEADER}")
+    return entries
 
 
-def check(tables: dict[str, Table]) -> int:
-    (q,), (m,), (y0, f0) = tables["prime"][()], tables["classes"][()], tables["shift"][()]
-    n, pieces, layers = 7 * q, tables["piece"], {y: value for (y,), (value,) in tables["layer"].items()}
-    need(7 < q < 2**32 and all(q % d for d in range(2, isqrt(q) + 1)), "q is not a prime in 11..2^32")
-    need(m > 0 and (q - 1) % m == 0, "M does not divide q - 1")
-    need(max(y0, f0, *layers, *layers.values()) < n, "a shift or a layer is not below n")
-    for (a, c), (b, s) in pieces.items():
-        need(max(a, b) < 7 and max(c, s) < q and pow(c, m, q) == 1, f"piece {a} {c} is out of range")
-    need(len(pieces) == 7 * m, "a piece is missing")
+def expand(entries: Entries) -> tuple[int, "array[int]"]:
+    """The order n, and the height of the queen of column (x, y) at index n * x + y."""
+    (n,), (p,), (m,), (o,), (a0, b0, c0), default = (entries[name][()] for name in HEADER)
+    need(min(p, m, o + 1) > 0 and o + p * m <= n <= 2**15, "the header is out of range")
+    heights = array("i", [-1]) * (n * n)
+    for x0, y0 in product(range(m), repeat=2):
+        (a, b, c), z0 = entries["block"].get((x0, y0), default), (a0 * x0 + b0 * y0 + c0) % m
+        for u, v in product(range(p), repeat=2):
+            heights[n * (o + x0 + m * u) + o + y0 + m * v] = o + z0 + m * ((a * u + b * v + c) % p)
+    for (x, y), (z,) in entries["queen"].items():
+        need(0 <= min(x, y, z) <= max(x, y, z) < n, f"queen {x} {y} {z} is outside the cube")
+        heights[n * x + y] = z
+    if -1 in heights:
+        raise ValueError(f"column {divmod(heights.index(-1), n)} is empty")
+    return n, heights
 
-    def chi(u: int) -> int:
-        return pow(u, (q - 1) // m, q)
 
-    def join(mod_7: int, mod_q: int) -> int:
-        return next(v for v in range(mod_q % q, n, q) if v % 7 == mod_7 % 7)
-
-    def f(y: int) -> int:
-        u = y - y0
-        b, s = pieces[u % 7, chi(u)] if u % q else (4 * u, 0)
-        return layers.get(y, (join(b, s * u) + f0) % n)
-
-    for k in range(-3, 4):
-        # L_k takes each piece one-to-one onto a class. If those differ, it permutes the layers with q not dividing u.
-        onto = {((b + k * a) % 7, c * chi(s + k) % q): (a, s) for (a, c), (b, s) in pieces.items() if (s + k) % q}
-        need(len(onto) == 7 * m, f"L_{k} does not permute the pieces")
-        # So two layers that share L_k include an exception, or one of the other seven.
-        sharing: dict[int, set[int]] = {}
-        for y in [*layers, *range(y0 % q, n, q)]:
-            sharing.setdefault((f(y) + k * y) % n, set()).add(y)
-        for value, ys in sharing.items():
-            if (v := value - f0 - k * y0) % q:
-                a, s = onto[v % 7, chi(v)]
-                ys |= {(join(a, v * pow(s + k, -1, q)) + y0) % n}.difference(layers)
-            for low, high in combinations(sorted(ys), 2):
-                gap = n - (high - low)
-                harmless = (k == 3 and f(low) + 3 * gap <= n) or (k == -3 and f(low) >= 3 * gap)
-                need(harmless, f"layers {low} and {high} share L_{k}, and are not harmless")
-    return n
+def check(n: int, heights: "array[int]") -> None:
+    """A column has one queen. Any other move follows a row, column or diagonal, and climbs by dz at each step."""
+    need(gcd(n, 210) > 1, "gcd(n, 210) = 1, so it is no counterexample")
+    for (dx, dy), i in product([(0, 1), (1, 0), (1, 1), (1, -1)], range(n)):
+        for x, y in {(0, i), (i, 0), (i, n - 1)}:
+            if 0 <= x - dx < n and 0 <= y - dy < n:
+                continue
+            steps = min(n - dx * x, y + 1 if dy < 0 else n - dy * y)
+            start, stride = n * x + y, n * dx + dy
+            line = heights[start : start + steps * stride : stride]
+            for dz in (-1, 0, 1):
+                levels = [z - t * dz for t, z in enumerate(line)]
+                if len(set(levels)) < steps:
+                    level = next(level for level in levels if levels.count(level) > 1)
+                    pair = [(x + t * dx, y + t * dy, line[t]) for t in range(steps) if levels[t] == level]
+                    raise ValueError(f"queens {pair[0]} and {pair[1]} attack each other")
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     try:
-        order = check(read(Path(sys.argv[1]).read_text(encoding="utf-8-sig")))
-    except (OSError, ValueError) as error:
+        order, table = expand(read(sys.argv[1]))
+        check(order, table)
+    except (OSError, EOFError, ValueError, lzma.LZMAError) as error:
         sys.exit(f"error: {error}")
-    print(f"valid: n^2 queens fit in the cube of order {order}, a multiple of 7")
+    print(f"valid: n^2 queens fit in the cube of order {order}, though gcd(n, 210) = {gcd(order, 210)}")

@@ -79,6 +79,26 @@ prove_periods() {
     "$KLARNER" exile periods --columns "$2" --timeout 24h | cmp - <(head -n "$(($2 + 1))" "$1/periods.txt")
 }
 
+# Checks each packed cube in the folder $1, and prints a table of them.
+check_cubes() {
+    local cube verdict
+    echo gcd,n,command
+    for cube in "$1"/cube-*.txt.xz; do
+        verdict=$("$KLARNER" verify counterexample "$cube") || return
+        sed -n '1s/.* order \([0-9]*\),.* = \([0-9]*\),.*/\2,\1,/p' <<<"$verdict" | tr -d '\n'
+        xz -dc "$cube" | sed -n 's/^# Made by: //p'
+    done
+}
+
+# Runs the command that made the certificate on standard input, and fails unless that gives the same bytes.
+find_again() {
+    local certificate
+    local -a options
+    certificate=$(cat)
+    read -ra options < <(sed -n 's/^# Made by: .* find //p' <<<"$certificate")
+    "$KLARNER" counterexample find "${options[@]}" | cmp - <(printf '%s\n' "$certificate")
+}
+
 # Rebuilds results/, or a copy of it.
 rebuild() {
     local folder
@@ -92,7 +112,8 @@ rebuild() {
     rebuild_exile "$1/exile"
     "$root/scripts/pictures.sh" "$1/pictures"
     save "$1/slater/step.svg" "$root/scripts/slater_picture.py"
-    save "$1/counterexample/trade.svg" "$root/scripts/counterexample_picture.py" "$root/data/counterexample.txt"
+    save "$1/counterexample/construction.svg" "$root/scripts/counterexample_picture.py" "$root/data/counterexample.txt"
+    save "$1/counterexample/cubes.csv" check_cubes "$1/counterexample"
     save "$1/refutations/encodings.csv" "$root/scripts/check_encodings.py" "$1/refutations/ledger.csv"
 }
 
@@ -129,7 +150,7 @@ settles_the_same() {
 
 quick() {
     local -r fresh="$root/target/reproduce/quick"
-    local name options
+    local name
     rm -rf "$fresh"
     for name in probe sweep refutations; do
         solve_again "$name" "$fresh"
@@ -137,11 +158,7 @@ quick() {
     done
     "$KLARNER" slater prove -o "$fresh/certificate.txt"
     cmp "$root/data/slater.txt" "$fresh/certificate.txt"
-    # The certificate's second line ends with the options that made it.
-    read -ra options < <(sed -n '2s/.* find //p' "$root/data/counterexample.txt")
-    "$KLARNER" counterexample find "${options[@]}" -o "$fresh/counterexample.txt"
-    cmp "$root/data/counterexample.txt" "$fresh/counterexample.txt"
-    "$KLARNER" verify counterexample --walk | cmp "$results/counterexample/walk.txt" -
+    find_again <"$root/data/counterexample.txt"
     echo "every new answer agrees with the committed one"
 }
 
@@ -185,6 +202,9 @@ full() {
         settles_the_same "$name" "$fresh" || echo "note: the new $name settled other instances, as shown above"
     done
     ((${#names[@]} < ${#solvable[@]})) || prove_periods "$results/exile" "$(($(wc -l <"$results/exile/periods.txt") - 1))"
+    if [[ " ${names[*]} " == *" counterexample "* ]]; then
+        for name in "$results"/counterexample/cube-*.txt.xz; do xz -dc "$name" | find_again; done
+    fi
     echo "no new answer contradicts a committed one"
 }
 

@@ -1,44 +1,48 @@
 //! `klarner counterexample` and `klarner verify counterexample`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Serialize;
+use serde_json::json;
 
-use super::console::{Exit, print_line, print_to};
+use super::console::{Exit, print_line, print_to, warn_all};
 use super::{json, progress};
+use crate::backend::borders::{FIBRES, Search, Shape, Stage, TRIES};
 use crate::base::error::{Error, InFile, Result};
 use crate::base::watch;
+use crate::format::counterexample::Counterexample;
+use crate::format::output::{self, is_same_file};
 use crate::format::text;
-use crate::study::counterexample::{BUILT_IN, find};
-use crate::verify::counterexample::{Certificate, Cube, SharedLines, Walked, check, walk};
+use crate::problem::has_klarner_cube;
+use crate::question::Note;
+use crate::study::counterexample::{BUILT_IN, checked, find};
+use crate::verify::counterexample::bordered::{self, LARGEST_ORDER};
+use crate::verify::counterexample::layered::{self, SharedLines, Walked};
 
 /// Find or read a cube that refutes the gcd(n, 210) conjecture
 #[derive(clap::Subcommand)]
-#[command(after_help = "Examples:\n  klarner counterexample find -o cube.txt\n  \
-                        klarner counterexample layer cube.txt 1000")]
+#[command(after_help = "Examples:\n  klarner counterexample find --order 2228 -o cube.txt\n  \
+                        klarner counterexample expand cube.txt -o board.txt")]
 pub(super) enum Args {
-    /// Build a cube of n² queens whose order n is a multiple of 7, check it, and write its certificate
-    ///
-    /// It takes a minute or so. The same order and seed give the same bytes, whatever the threads.
-    #[command(after_help = "Example:\n  klarner counterexample find -o cube.txt --seed 1")]
-    Find {
+    Find(FindArgs),
+    /// Check a certificate, and write its n² queens as a board file, counted from 1
+    #[command(after_help = "Examples:\n  klarner counterexample expand -o board.txt\n  \
+                            klarner counterexample expand cube.txt --layout square")]
+    Expand {
+        /// The certificate; - is standard input [default: the built-in one]
+        file: Option<PathBuf>,
+        /// How to set out the queens
+        #[arg(long, default_value = "cells")]
+        layout: Layout,
         /// Write to this file instead of standard output
-        #[arg(short, long, value_name = "FILE")]
+        #[arg(short, long, value_name = "BOARD")]
         out: Option<PathBuf>,
-        /// Take the least suitable n from here on. The time rises steeply below the default
-        #[arg(long, value_name = "N", default_value_t = 60_000_000)]
-        order: u64,
-        /// Seeds the search
-        #[arg(long, default_value_t = 0)]
-        seed: u64,
-        /// How many threads the exact cover uses [default: one for each core]
-        #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
-        threads: Option<u16>,
-        /// Print what the certificate shows as one JSON object
-        #[arg(long, requires = "out")]
-        json: bool,
     },
-    /// Print f(Y). The queens of layer Y stand on (x, Y, (2x + f(Y)) mod n), all counted from 0
+    /// Print the heights of the queens (x, Y), for each x in turn, all counted from 0
+    ///
+    /// For a certificate of release 0.1, print f(Y): the heights are (2x + f(Y)) mod n.
     #[command(after_help = "Example:\n  klarner counterexample layer data/counterexample.txt 1000")]
     Layer {
         /// The certificate; - is standard input
@@ -52,13 +56,53 @@ pub(super) enum Args {
     },
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Layout {
+    /// One queen on each line: row, column and layer
+    Cells,
+    /// A table of n rows, with the layer of the queen in each column
+    Square,
+}
+
+/// Build a cube of n² queens for an order n = p·m + r, check it, and write its certificate
+///
+/// It takes seconds. The same options give the same bytes, whatever the threads.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  klarner counterexample find --order 2228 -o cube.txt --seed 1")]
+pub(super) struct FindArgs {
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// The order n. One that is out of reach is refused, and the nearest in reach are named
+    #[arg(long, value_name = "N", default_value_t = 2228)]
+    order: usize,
+    /// Seeds the search
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Use this p, even if the order is then out of reach [default: the best for the order]
+    #[arg(long, value_name = "P")]
+    fibre: Option<usize>,
+    /// Multiply the work of each try by this [default: 1, or 2 near the limit of the reach]
+    #[arg(long, value_name = "E", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    effort: Option<u16>,
+    /// Give up after this many tries
+    #[arg(long, value_name = "K", default_value_t = TRIES, value_parser = clap::value_parser!(u64).range(1..))]
+    tries: u64,
+    /// How many threads compare the planes [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print what the certificate shows as one JSON object
+    #[arg(long, requires = "out")]
+    json: bool,
+}
+
 /// Check the certificate of a cube that refutes the gcd(n, 210) conjecture
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  klarner verify counterexample\n  klarner verify counterexample cube.txt --walk")]
+#[command(after_help = "Examples:\n  klarner verify counterexample\n  klarner verify counterexample cube.txt.xz")]
 pub(super) struct VerifyArgs {
     /// The certificate; - is standard input [default: the built-in one]
     file: Option<PathBuf>,
-    /// Also visit every layer, and try the queens' moves between any two that share a line
+    /// For a certificate of release 0.1: also visit every layer, and try the moves between any two that share a line
     #[arg(long)]
     walk: bool,
     /// How many threads the walk uses [default: one for each core]
@@ -72,6 +116,35 @@ pub(super) struct VerifyArgs {
 /// What a valid certificate shows.
 #[derive(Serialize)]
 struct Refutation {
+    n: u32,
+    gcd: u32,
+    fibre: u32,
+    base: u32,
+    blocks: usize,
+    listed_queens: usize,
+}
+
+impl Refutation {
+    fn of(certificate: &bordered::Certificate) -> Self {
+        let &bordered::Certificate { order: n, fibre, base, .. } = certificate;
+        let gcd = (1..=210).rfind(|divisor| 210 % divisor == 0 && n % divisor == 0).expect("1 divides both");
+        Self { n, gcd, fibre, base, blocks: certificate.blocks.len(), listed_queens: certificate.queens.len() }
+    }
+
+    fn print(&self, as_json: bool) -> Result<()> {
+        let &Self { n, gcd, .. } = self;
+        let text = format!(
+            "valid: n^2 queens fit in the cube of order {n}, though gcd(n, 210) = {gcd}, so the conjecture is false\n\
+             # all {} queens were written out, and no two share a line in any of the 13 directions",
+            n * n
+        );
+        json::print_valid(as_json, self, text)
+    }
+}
+
+/// The same, for a certificate of release 0.1.
+#[derive(Serialize)]
+struct LayeredRefutation {
     n: u64,
     prime: u64,
     classes: u64,
@@ -81,18 +154,17 @@ struct Refutation {
     walk: Option<Walked>,
 }
 
-impl Refutation {
-    /// `walk_threads` asks for the walk as well, with 0 for one on each core.
-    fn of(certificate: &Certificate, walk_threads: Option<usize>) -> Result<Self> {
-        let cube = Cube::new(certificate).map_err(Error::failed)?;
+impl LayeredRefutation {
+    fn of(certificate: &layered::Certificate, walk: bool, threads: Option<u16>) -> Result<Self> {
+        let cube = layered::Cube::new(certificate).map_err(Error::failed)?;
         Ok(Self {
             n: cube.n,
             prime: certificate.prime,
             classes: certificate.classes,
             pieces: certificate.pieces.len(),
             exceptions: certificate.layers.len(),
-            harmless_pairs: check(&cube).map_err(Error::failed)?,
-            walk: walk_threads.map(|threads| walk_with_bar(&cube, threads)).transpose()?,
+            harmless_pairs: layered::check(&cube).map_err(Error::failed)?,
+            walk: walk.then(|| walk_with_bar(&cube, threads)).transpose()?,
         })
     }
 
@@ -112,64 +184,153 @@ impl Refutation {
     }
 }
 
-fn walk_with_bar(cube: &Cube, threads: usize) -> Result<Walked> {
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(threads).start_handler(|_| progress::watch().attach()).build();
-    let pool = pool.map_err(|error| Error::failed(format!("cannot start threads: {error}")))?;
-    progress::begin("walking every layer");
-    let walked = pool.install(|| walk(cube, &watch::advance));
-    walked.map_err(Error::failed)
+/// Runs `work` with so many threads, or one for each core, which all report to the gauge.
+fn with_threads<T: Send>(threads: Option<u16>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
+    let pool = builder.start_handler(|_| progress::watch().attach()).build();
+    pool.map_err(|error| Error::failed(format!("cannot start threads: {error}")))?.install(work)
 }
 
-fn read(path: &Path) -> Result<Certificate> {
-    text::read(path)?.parse().in_file(path)
+fn walk_with_bar(cube: &layered::Cube, threads: Option<u16>) -> Result<Walked> {
+    progress::begin("walking every layer");
+    with_threads(threads, || layered::walk(cube, &watch::advance).map_err(Error::failed))
+}
+
+/// Gives `take` the certificate in the file, or the built-in one. Its errors name the file.
+fn with_certificate<T>(file: Option<&Path>, take: impl FnOnce(Counterexample) -> Result<T>) -> Result<T> {
+    match file {
+        Some(path) => text::read(path)?.parse().and_then(take).in_file(path),
+        None => take(BUILT_IN.parse()?),
+    }
 }
 
 pub(super) fn verify(VerifyArgs { file, walk, threads, json }: VerifyArgs) -> Result<Exit> {
-    let walk_threads = walk.then(|| threads.map_or(0, usize::from));
-    let refutation = match &file {
-        Some(path) => Refutation::of(&read(path)?, walk_threads).in_file(path)?,
-        None => Refutation::of(&BUILT_IN.parse()?, walk_threads)?,
-    };
-    json::print_valid(json, &refutation, refutation.text())?;
+    with_certificate(file.as_deref(), |certificate| match certificate {
+        Counterexample::Bordered(certificate) => {
+            if walk {
+                warn_all(&[Note::IdleOption { flag: "walk".into(), lacking: "a certificate of release 0.1".into() }]);
+            }
+            checked(&certificate)?;
+            Refutation::of(&certificate).print(json)
+        }
+        Counterexample::Layered(certificate) => {
+            let refutation = LayeredRefutation::of(&certificate, walk, threads)?;
+            json::print_valid(json, &refutation, refutation.text())
+        }
+    })?;
     Ok(Exit::SUCCESS)
 }
 
-fn find_and_write(out: Option<&Path>, order: u64, seed: u64, threads: usize, json: bool) -> Result<()> {
-    progress::begin("finding a counterexample");
-    let certificate = find(order, seed, threads, &progress::describe)?;
-    let refutation = Refutation::of(&certificate, None)
-        .map_err(|fault| fault.within("the search left a fault; try another --seed"))?;
-    print_to(out, |out| {
-        writeln!(out, "# n^2 queens in the cube of order {}.", refutation.n)?;
-        writeln!(out, "# Made by: klarner counterexample find --order {order} --seed {seed}")?;
-        Ok(write!(out, "{certificate}")?)
-    })?;
-    if out.is_some_and(|path| path != Path::new("-")) {
-        json::print_valid(json, &refutation, refutation.text())
-    } else {
-        Ok(())
+impl FindArgs {
+    fn shape(&self) -> Result<Shape> {
+        let (n, largest) = (self.order, LARGEST_ORDER as usize);
+        if !(1..=largest).contains(&n) {
+            return Err(Error::usage(format!("the order must lie in 1..{largest}")));
+        }
+        if has_klarner_cube(n as u32) {
+            let advice = format!("`klarner solve latin3d {n}` gives Klarner's");
+            return Err(Error::usage(format!(
+                "gcd({n}, 210) = 1, so no cube of that order is a counterexample; {advice}"
+            )));
+        }
+        let fibres = FIBRES.map(|(fibre, _)| fibre);
+        let unknown = |why: String| Error::usage(format!("order {n} is unknown, and out of reach: {why}"));
+        match self.fibre {
+            Some(p) if !fibres.contains(&p) => {
+                Err(Error::usage(format!("--fibre must be one of {}", fibres.iter().join(", "))))
+            }
+            Some(p) => Shape::with_fibre(n, p)
+                .ok_or_else(|| unknown(format!("it is no {p}m + r with gcd(m, 210) = 1 and a small r"))),
+            None => Shape::of(n).ok_or_else(|| {
+                let is_in_reach = |&order: &usize| !has_klarner_cube(order as u32) && Shape::of(order).is_some();
+                let nearest = (1..n).rfind(is_in_reach).into_iter().chain((n..=largest).find(is_in_reach));
+                unknown(format!("try {}", nearest.format(" or ")))
+            }),
+        }
+    }
+
+    /// The options that make the same certificate again.
+    fn recipe(&self) -> String {
+        let fibre = self.fibre.map(|fibre| format!(" --fibre {fibre}")).unwrap_or_default();
+        let effort = self.effort.map(|effort| format!(" --effort {effort}")).unwrap_or_default();
+        let tries = if self.tries > TRIES { format!(" --tries {}", self.tries) } else { String::new() };
+        format!("--order {} --seed {}{fibre}{effort}{tries}", self.order, self.seed)
+    }
+
+    fn run(&self) -> Result<()> {
+        let usual = Search::new(self.shape()?, self.seed);
+        let search = Search { effort: self.effort.map_or(usual.effort, usize::from), tries: self.tries, ..usual };
+        self.out.as_deref().map(output::check).transpose()?;
+        let report = |number: u64, stage: Stage| match stage {
+            Stage::Plane => progress::begin(format!("try {number}: {stage}")),
+            _ => progress::describe(format!("try {number}: {stage}")),
+        };
+        let certificate = with_threads(self.threads, || find(&search, &report))?;
+        print_to(self.out.as_deref(), |out| {
+            writeln!(
+                out,
+                "# n^2 queens in the cube of order {}. Check with: klarner verify counterexample FILE",
+                self.order
+            )?;
+            writeln!(out, "# Made by: klarner counterexample find {}", self.recipe())?;
+            Ok(write!(out, "{certificate}")?)
+        })?;
+        match &self.out {
+            Some(path) if path != "-" => Refutation::of(&certificate).print(self.json),
+            _ => Ok(()),
+        }
     }
 }
 
+fn write_board(cube: &bordered::Cube, layout: Layout, out: &mut dyn Write) -> Result<()> {
+    for x in 0..cube.n {
+        let mut layers = (0..cube.n).map(|y| cube.height(x, y) + 1);
+        match layout {
+            Layout::Cells => layers.enumerate().try_for_each(|(y, layer)| writeln!(out, "{} {} {layer}", x + 1, y + 1)),
+            Layout::Square => writeln!(out, "{}", layers.join(" ")),
+        }?;
+    }
+    Ok(())
+}
+
+fn expand(file: Option<&Path>, layout: Layout, out: Option<&Path>) -> Result<()> {
+    if file.zip(out).is_some_and(|(file, out)| is_same_file(file, out)) {
+        return Err(Error::usage("this would replace the certificate; choose another file"));
+    }
+    let cube = with_certificate(file, |certificate| match certificate {
+        Counterexample::Bordered(certificate) => checked(&certificate),
+        Counterexample::Layered(_) => {
+            Err(Error::too_large("a cube of this format is too large to write out; `counterexample layer` reads it"))
+        }
+    })?;
+    print_to(out, |out| write_board(&cube, layout, out))
+}
+
 fn print_layer(path: &Path, y: u64, json: bool) -> Result<()> {
-    let certificate = read(path)?;
-    let cube = Cube::new(&certificate).map_err(Error::failed).in_file(path)?;
-    if y >= cube.n {
-        return Err(Error::usage(format!("there is no layer {y}: they run from 0 to {}", cube.n - 1)));
-    }
-    if json {
-        json::print_value(&serde_json::json!({ "n": cube.n, "y": y, "f": cube.f(y) }))
-    } else {
-        print_line(cube.f(y))
-    }
+    let check_range = |n: u64| match y < n {
+        true => Ok(()),
+        false => Err(Error::usage(format!("there is no layer {y}: they run from 0 to {}", n - 1))),
+    };
+    let (object, line) = with_certificate(Some(path), |certificate| match certificate {
+        Counterexample::Bordered(certificate) => {
+            let cube = bordered::Cube::new(&certificate).map_err(Error::failed)?;
+            check_range(cube.n as u64)?;
+            let heights = (0..cube.n).map(|x| cube.height(x, y as usize)).collect_vec();
+            Ok((json!({ "n": cube.n, "y": y, "heights": heights }), heights.iter().join(" ")))
+        }
+        Counterexample::Layered(certificate) => {
+            let cube = layered::Cube::new(&certificate).map_err(Error::failed)?;
+            check_range(cube.n)?;
+            Ok((json!({ "n": cube.n, "y": y, "f": cube.f(y) }), cube.f(y).to_string()))
+        }
+    })?;
+    if json { json::print_value(&object) } else { print_line(line) }
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     match args {
-        Args::Find { out, order, seed, threads, json } => {
-            find_and_write(out.as_deref(), order, seed, threads.map_or(0, usize::from), json)
-        }
+        Args::Find(args) => args.run(),
+        Args::Expand { file, layout, out } => expand(file.as_deref(), layout, out.as_deref()),
         Args::Layer { file, y, json } => print_layer(&file, y, json),
     }?;
     Ok(Exit::SUCCESS)

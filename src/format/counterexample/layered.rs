@@ -1,29 +1,13 @@
 //! A cube of order 7q, by its layers: the format of release 0.1.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::str::FromStr;
 
-use super::{Entry, VERSION, read_entries, required};
+use super::{Entry, read_entries, required};
 use crate::base::error::Error;
 use crate::verify::counterexample::layered::{Certificate, Piece};
 
 pub(super) const NAME: &str = "cube-counterexample";
-
-impl fmt::Display for Certificate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { prime, classes, shift: (y0, f0), pieces, layers } = self;
-        writeln!(f, "{NAME} version: {VERSION}")?;
-        writeln!(f, "\n# Check with: klarner verify counterexample FILE")?;
-        writeln!(f, "prime: {prime}\nclasses: {classes}\nshift: {y0} {f0}")?;
-        writeln!(f, "\n# The frame. Each piece has a residue and a class, and gives a residue and a slope.")?;
-        for ((a, c), Piece { residue, slope }) in pieces {
-            writeln!(f, "piece {a} {c}: {residue} {slope}")?;
-        }
-        writeln!(f, "\n# The exceptions. Each gives f for one layer.")?;
-        layers.iter().try_for_each(|(y, value)| writeln!(f, "layer {y}: {value}"))
-    }
-}
 
 impl FromStr for Certificate {
     type Err = Error;

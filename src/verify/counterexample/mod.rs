@@ -3,8 +3,6 @@
 pub(crate) mod bordered;
 pub(crate) mod layered;
 
-pub(crate) use self::layered::{Certificate, Cube, Frame, Piece, SharedLines, Walked, check, walk};
-
 /// The part of a certificate that fails, and how.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{part}: {problem}")]

@@ -4,7 +4,7 @@
 //! queens share (0, 0, 1), since a column has one queen. Seen from above, each of the other 12 runs along a row, a
 //! column or a diagonal of the table, and climbs by −1, 0 or 1 at each step.
 
-use itertools::iproduct;
+use itertools::Itertools;
 
 use super::Cube;
 use crate::verify::counterexample::{Fault, fault};
@@ -12,18 +12,20 @@ use crate::verify::counterexample::{Fault, fault};
 /// Passes only if no queen attacks another.
 pub(crate) fn check(cube: &Cube) -> Result<(), Fault> {
     let n = cube.n as isize;
-    let is_inside = |&(x, y): &(isize, isize)| (0..n).contains(&x) && (0..n).contains(&y);
-    let queen = |(x, y): (isize, isize)| [x, y, cube.height(x as usize, y as usize) as isize];
-    let mut queens = Vec::new();
+    let is_inside = |x: isize, y: isize| 0 <= x && x < n && 0 <= y && y < n;
+    let rim = (0..n).flat_map(|place| [(0, place), (place, 0), (place, n - 1)]).sorted().dedup().collect_vec();
     for (dx, dy) in [(0, 1), (1, 0), (1, 1), (1, -1)] {
-        let starts = iproduct!(0..n, 0..n).filter(|(x, y)| !is_inside(&(x - dx, y - dy)));
-        for (x, y) in starts {
-            queens.clear();
-            queens.extend((0..n).map(|t| (x + t * dx, y + t * dy)).take_while(is_inside).map(queen));
+        for &(x0, y0) in rim.iter().filter(|(x, y)| !is_inside(x - dx, y - dy)) {
+            let (mut heights, mut x, mut y) = (Vec::with_capacity(cube.n), x0, y0);
+            while is_inside(x, y) {
+                heights.push(cube.height(x as usize, y as usize) as isize);
+                (x, y) = (x + dx, y + dy);
+            }
             for dz in -1..=1 {
-                if let Some([[x1, y1, z1], [x2, y2, z2]]) = attack(n, &queens, dz) {
-                    let part = format!("queens ({x1}, {y1}, {z1}) and ({x2}, {y2}, {z2})");
-                    return fault(part, format!("they attack each other in the direction ({dx}, {dy}, {dz})"));
+                if let Some(steps) = attack(n, &heights, dz) {
+                    let [first, second] = steps.map(|t| (x0 + t * dx, y0 + t * dy, heights[t as usize]));
+                    let problem = format!("they attack each other in the direction ({dx}, {dy}, {dz})");
+                    return fault(format!("queens {first:?} and {second:?}"), problem);
                 }
             }
         }
@@ -31,11 +33,15 @@ pub(crate) fn check(cube: &Cube) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Two of these queens, one for each step t, that have the same z − t·dz.
-fn attack(n: isize, queens: &[[isize; 3]], dz: isize) -> Option<[[isize; 3]; 2]> {
-    let line = |t: usize| (n + queens[t][2] - t as isize * dz) as usize;
-    let mut is_taken = vec![false; 3 * n as usize];
-    let second = (0..queens.len()).find(|&t| std::mem::replace(&mut is_taken[line(t)], true))?;
-    let first = (0..second).find(|&t| line(t) == line(second)).expect("an earlier queen took the line");
-    Some([queens[first], queens[second]])
+/// Two steps t at which z − t·dz is the same.
+fn attack(n: isize, heights: &[isize], dz: isize) -> Option<[isize; 2]> {
+    let mut step_on_line = vec![-1i32; 3 * n as usize];
+    for (t, z) in (0..).zip(heights) {
+        let earlier = &mut step_on_line[(n + z - t * dz) as usize];
+        if *earlier >= 0 {
+            return Some([*earlier as isize, t]);
+        }
+        *earlier = t as i32;
+    }
+    None
 }

@@ -8,7 +8,7 @@ use super::Certificate;
 use crate::verify::counterexample::{Fault, fault};
 
 /// Its table takes 2 GiB.
-const LARGEST_ORDER: u32 = 1 << 15;
+pub(crate) const LARGEST_ORDER: u32 = 1 << 15;
 
 /// One queen in each of the n² columns, at a height below n. They may still attack each other.
 pub(crate) struct Cube {

@@ -11,7 +11,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub(crate) use self::attacks::check;
-pub(crate) use self::cube::Cube;
+pub(crate) use self::cube::{Cube, LARGEST_ORDER};
 
 /// What a certificate says, before any of it is checked.
 ///

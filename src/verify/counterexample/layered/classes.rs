@@ -2,6 +2,11 @@
 //!
 //! Lemma: if no two layers share L_k for k in −2..2, and any two that share L_3 or L_−3 are harmless, no queen
 //! attacks another. The *frame* is the layers that the pieces define, and the *hole* is the other seven.
+//!
+//! Proof. Two queens of one layer differ by d in x and by 2d mod n in z, and 1, 2 and 3 are units. If the move
+//! t·(dx, 1, dz) joins two queens, their layers y and y + t share L_k for k = 2dx − dz. Put s = n − t. For k = 3 the
+//! move is t·(1, 1, −1), which needs x < s and z ≥ t; but z ≤ 2x + f(y) < 2s + f(y) ≤ t. For k = −3 it is
+//! t·(−1, 1, 1), which needs x ≥ t and z < s; but z = f(y) − 2(n − x) ≥ f(y) − 2s ≥ s.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -65,7 +70,7 @@ fn line(f: u64, k: i64, y: u64, modulus: u64) -> u64 {
 }
 
 /// L_k on the frame, before the exceptions.
-pub(crate) struct Frame<'a> {
+struct Frame<'a> {
     cube: &'a Cube<'a>,
     k: i64,
     /// The piece that L_k takes onto each residue mod 7 and class.
@@ -75,7 +80,7 @@ pub(crate) struct Frame<'a> {
 impl<'a> Frame<'a> {
     /// Up to the shift, L_k is B + kA mod 7 and (S + k)·u mod q on the piece (A, C). So it takes that piece
     /// one-to-one onto (B + kA, C·χ(S + k)). If those 7M images differ, it permutes the frame.
-    pub(crate) fn new(cube: &'a Cube<'a>, k: i64) -> Result<Self, Fault> {
+    fn new(cube: &'a Cube<'a>, k: i64) -> Result<Self, Fault> {
         let mut piece_onto = BTreeMap::new();
         for (&(a, c), piece) in &cube.certificate.pieces {
             let slope = line(piece.slope, k, 1, cube.q);
@@ -92,7 +97,7 @@ impl<'a> Frame<'a> {
     }
 
     /// The one layer of the frame with this value of L_k, unless the value is one of the seven that it leaves out.
-    pub(crate) fn layer_on(&self, value: u64) -> Option<u64> {
+    fn layer_on(&self, value: u64) -> Option<u64> {
         let Self { cube, k, piece_onto } = self;
         let (&Cube { q, n, .. }, (y0, f0)) = (*cube, cube.certificate.shift);
         let unshifted = (value + n - line(f0, *k, y0, n)) % n;

@@ -1,11 +1,13 @@
-//! Checks a certificate that n² queens fit in a cube whose order n is a multiple of 7.
+//! The certificates of release 0.1: n² queens in a cube whose order n = 7q is far too large to write out.
 //!
 //! The certificate defines a function f on Z_n, and the queens stand on (x, y, (2x + f(y)) mod n), counted from 0.
 //! A *layer* is the plane of one y. Two layers can attack each other only if they share a *line*: a value of
 //! L_k(y) = (f(y) + k·y) mod n, for some k in −3..3.
 //!
-//! There are two checks, which share only the definition of f. Nothing here is shared with the code that finds
-//! certificates. docs/counterexample.md has the proof.
+//! f(y) is F for a listed layer. Otherwise it is (g + f0) mod n, where u = y − y0 fixes g. If q divides u, g is 4u mod 7
+//! and 0 mod q. If not, it is B mod 7 and S·u mod q, by the piece with A = u mod 7 and C = χ(u).
+//!
+//! There are two checks, which share only the definition of f.
 
 mod classes;
 mod cube;
@@ -15,7 +17,7 @@ mod walk;
 
 use std::collections::BTreeMap;
 
-pub(crate) use self::classes::{Frame, SharedLines, check};
+pub(crate) use self::classes::{SharedLines, check};
 pub(crate) use self::cube::Cube;
 pub(crate) use self::walk::{Walked, walk};
 use super::{Fault, fault};

@@ -48,7 +48,6 @@ fn layers_attack(n: u64, (y, f): (u64, u64), (other_y, other_f): (u64, u64)) -> 
 fn the_committed_certificate_refutes_the_conjecture() {
     assert_eq!(verdict(COMMITTED), Ok(SharedLines { plus_three: 72, minus_three: 0 }));
     assert!(7 * committed().prime < 100_000_000);
-    assert!(COMMITTED.ends_with(&committed().to_string()));
 }
 
 /// This tries a shift of y, and the other of the two harmless rules.
