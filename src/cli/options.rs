@@ -163,7 +163,7 @@ impl<const COMMAND: u16> InstanceArgs<COMMAND> {
             _ => options.suit_file().map(|()| Source::file(self.name.clone(), options.read_as)),
         }?;
         if source.puzzle().is_none() {
-            request.outline.name = if name == "-" { "standard input".into() } else { name.to_string() };
+            request.outline.name = name.to_string();
             options.files.push(name.into());
         }
         warn_all(&plan::idle_options(std::slice::from_ref(&options)));

@@ -38,6 +38,7 @@ fn files_named(id: &str, word: &OsStr, sizes: &[u32]) -> Vec<PathBuf> {
     let Some(text) = word.to_str() else { return vec![word.into()] };
     match (id, text.split_once('=')) {
         _ if text == "-" => vec!["/dev/stdin".into()],
+        ("n" | "named_n", _) => Vec::new(),
         ("name" | "problem", _) if Rules::named(text).is_ok() && !sizes.is_empty() => Vec::new(),
         ("solver", Some((_, command))) => solver_words(command).into_iter().flatten().map(PathBuf::from).collect(),
         _ => sizes.iter().map(|&n| with_n(text, Some(n))).chain([text.into()]).collect(),

@@ -53,6 +53,9 @@ fn spare_ledger(path: &Path) -> Result<()> {
 /// Refuses what [`write_file`] would, so that a search need not be made first.
 pub(crate) fn check(path: &Path) -> Result<()> {
     packed::refuse_name(path).in_file(path)?;
+    if path.is_dir() {
+        return Err(Error::input(format!("{} is a folder; name a file", path.display())));
+    }
     spare_ledger(path).and_then(|()| spare_read_only(path))
 }
 

@@ -107,6 +107,7 @@ impl Outline {
 impl fmt::Display for Outline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match () {
+            _ if self.name == "-" => "standard input",
             _ if !self.name.is_empty() => &self.name,
             _ if self.is_formula() => "a DIMACS file",
             _ if self.features.contains(&Feature::DlxFiles) => "a DLX file",
