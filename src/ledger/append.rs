@@ -128,7 +128,9 @@ impl LedgerFile {
     fn restore(&mut self, rows: &[Row], path: &Path) -> Result<()> {
         std::thread::sleep(SETTLING);
         let contents = self.reopen(path).or_else(|error| {
-            let spare = path.with_added_extension(format!("rescued-{}.csv", std::process::id()));
+            let mut names =
+                (std::process::id()..).map(|number| path.with_added_extension(format!("rescued-{number}.csv")));
+            let spare = names.find(|name| !name.exists()).expect("a folder holds finitely many names");
             replace_file(&spare, |out| write_ledger(rows, &[], out))?;
             Err(error.within(format!("the ledger was changed, so the new rows are in {}", spare.display())))
         })?;

@@ -155,7 +155,15 @@ fn b_file(name: String, counts: &[&Finding]) -> Vec<Block> {
         finished.filter_map(|Finding { answer, .. }| answer.question.n().zip(answer.count.as_ref())).collect_vec();
     let Some(first) = counts[0].answer.question.n().map(u64::from) else { return Vec::new() };
     let length = terms.iter().zip(first..).take_while(|&(&(n, _), index)| u64::from(n) == index).count();
-    let mut text = Vec::new();
+    let is_claimed = |finding: &&&Finding| finding.answer.grounds.is_some_and(|it| it.evidence == Evidence::Claimed);
+    let claimed = counts.iter().filter(is_claimed).filter_map(|finding| finding.answer.question.n());
+    let claimed = ranges(claimed.filter(|&n| u64::from(n) < first + length as u64)).join(", ");
+    let mut text = match claimed.is_empty() {
+        true => Vec::new(),
+        false => {
+            format!("# The terms for n = {claimed} are claimed by an outside solver, and not checked.\n").into_bytes()
+        }
+    };
     for (n, count) in &terms[..length] {
         bfile::write_term(&mut text, n, count).expect("a vector takes any bytes");
     }

@@ -272,6 +272,9 @@ fn evidence_travels_with_its_caveat() {
     folder
         .run(&format!("sweep toroidal --n 8 --mode maximize {solver} --out claimed.csv"))
         .stdout(contains("optimal (claimed)"));
+    folder.output(&format!("sweep queens --n 2..3 --mode count {solver} --out counts.csv"), 0);
+    folder.output("report counts.csv --out counts --no-timings", 0);
+    assert!(folder.read("counts/bfiles/b-queens.txt").starts_with("# The terms for n = 2, 3 are claimed"));
 }
 
 #[test]
