@@ -24,7 +24,6 @@ mod walk;
 
 use std::ops::ControlFlow;
 
-pub(crate) use cover::plain_cover;
 pub(crate) use general::effect_on_model;
 use num_bigint::BigUint;
 pub(crate) use optimum::{Scoreboard, pigeonhole_bound};

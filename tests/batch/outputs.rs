@@ -10,7 +10,7 @@ use crate::eventually;
 use crate::support::Folder;
 
 /// Each command that writes, with the files that it reads. `{}` is its output, and stands before that file's extension.
-const WRITERS: [(&str, &str); 12] = [
+const WRITERS: [(&str, &str); 13] = [
     ("solve mine.toml 5 --given given-{n}.txt --blocked blocked.txt -o {}.txt", "mine.toml given-5.txt blocked.txt"),
     ("solve queens 3 --solver 'x=sh solver.sh' -o {}.txt", "solver.sh"),
     ("solve cover.dlx -o {}.txt", "cover.dlx"),
@@ -22,6 +22,7 @@ const WRITERS: [(&str, &str); 12] = [
     ("slater prove -o {}.txt", ""),
     ("slater lemmas 100 -o {}.txt", ""),
     ("counterexample find --order 2228 -o {}.txt", ""),
+    ("counterexample expand cube.txt -o {}.txt", "cube.txt"),
     ("lean slater slater.txt -o {}.txt", "slater.txt"),
 ];
 /// Those whose output is a ledger, or a folder.

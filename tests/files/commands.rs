@@ -132,7 +132,7 @@ fn the_probe_searches_wherever_the_conjecture_says_no() {
 fn the_probe_ends_in_words_and_calls_the_conjecture_false_only_for_the_ordinary_cube() {
     let folder = Folder::new();
     let plain = folder.output("probe --max 7", 0);
-    assert!(plain.contains("holds for n = 1..7.\nIn general it is false: n^2 queens fit for n = 60000409"), "{plain}");
+    assert!(plain.contains("holds for n = 1..7.\nIn general it is false: n^2 queens fit for n = 1652"), "{plain}");
     assert!(!plain.contains("anchors") && folder.output("probe --max 7 --details", 0).contains("anchors 2"));
     let torus = folder.output("probe --max 7 --toroidal", 0);
     assert!(torus.contains("holds for n = 1..7.") && !torus.contains("false"), "{torus}");

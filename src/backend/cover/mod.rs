@@ -34,9 +34,7 @@ pub(super) use self::meter::Work;
 use self::nested::NestedState;
 use self::search::Tree;
 pub(super) use self::solve::{CoverVerdict, Race};
-use self::solve::{Plain, Searcher};
 pub(super) use self::trail::{MAX_COPIED_SIZES, Reduced, Trail, Weights};
-use super::simd::Cpu;
 use super::{Backend, Task, Verdict, Visit, general};
 use crate::base::error::{Error, Result};
 use crate::model::Model;
@@ -59,17 +57,6 @@ pub(super) fn with_tree<T>(
     let (matrix, part) = (stats.set_up(|| Matrix::new(model)), task.request.share.part.unwrap_or(Part::WHOLE));
     let root = stats.set_up(|| NestedState::new(&matrix, task.cpu(), BitSetPolicy::USUAL));
     search(&Tree { root, max_depth: matrix.primary, part }, stats)
-}
-
-/// The cover that the plain search finds from seed 0, on the current pool. Unlike that of `solve`, it is fixed for good.
-pub(crate) fn plain_cover(model: &Model) -> Result<Option<Vec<u32>>> {
-    let matrix = Matrix::new(model);
-    let root = NestedState::new(&matrix, Cpu::chosen(None)?, BitSetPolicy::USUAL);
-    let tree = Tree { root, max_depth: matrix.primary, part: Part::WHOLE };
-    Ok(match Plain::new(&tree, 0).run(u64::MAX) {
-        Some(CoverVerdict::Cover(cover)) => Some(cover),
-        Some(CoverVerdict::NoCover) | None => None,
-    })
 }
 
 impl CoverVerdict {

@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::cells::Cells;
 use super::*;
 use crate::backend::scheduler::{Tally, on_threads};
+use crate::backend::simd::Cpu;
 use crate::model::{Entry, Model};
 
 pub fn model(primary: usize, secondary: usize, options: impl IntoIterator<Item = Vec<Entry>>) -> Model {

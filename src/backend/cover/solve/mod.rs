@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use self::beliefs::Beliefs;
 use self::learner::{Learner, RESTART_UNIT};
-pub(super) use self::plain::Plain;
+use self::plain::Plain;
 use super::matrix::Matrix;
 use super::nested::NestedState;
 use super::search::Tree;
