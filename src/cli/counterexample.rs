@@ -13,7 +13,7 @@ use crate::backend::borders::{FIBRES, Search, Shape, Stage, TRIES};
 use crate::base::error::{Error, InFile, Result};
 use crate::base::watch;
 use crate::format::counterexample::Counterexample;
-use crate::format::output::{self, is_same_file};
+use crate::format::output;
 use crate::format::text;
 use crate::problem::has_klarner_cube;
 use crate::question::Note;
@@ -294,9 +294,6 @@ fn write_board(cube: &bordered::Cube, layout: Layout, out: &mut dyn Write) -> Re
 }
 
 fn expand(file: Option<&Path>, layout: Layout, out: Option<&Path>) -> Result<()> {
-    if file.zip(out).is_some_and(|(file, out)| is_same_file(file, out)) {
-        return Err(Error::usage("this would replace the certificate; choose another file"));
-    }
     let cube = with_certificate(file, |certificate| match certificate {
         Counterexample::Bordered(certificate) => checked(&certificate),
         Counterexample::Layered(_) => {

@@ -65,7 +65,7 @@ fn the_table_that_expand_writes_passes_the_verifier_of_boards_and_has_the_layers
         (cells.lines().count(), cells.lines().nth(order() + 7)),
         (order().pow(2), Some(&*format!("2 8 {}", column[1])))
     );
-    folder.refuses("counterexample expand cube.txt -o cube.txt", 2, "would replace the certificate");
+    folder.refuses("counterexample expand cube.txt -o cube.txt", 2, "would replace the input");
     folder.refuses(&format!("counterexample layer cube.txt {}", order()), 2, "there is no layer");
 }
 

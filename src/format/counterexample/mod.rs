@@ -41,7 +41,7 @@ fn read_entries(text: &str, name: &str, mut read: impl FnMut(&str) -> Result<(),
 fn check_version(header: &str, name: &str) -> Result<(), String> {
     let (head, version) = header.split_once(':').unwrap_or_default();
     if !head.split_whitespace().eq([name, "version"]) {
-        return Err(format!("a counterexample starts with '{name} version: {VERSION}'"));
+        return Err(format!("a counterexample starts with '{name} version: {VERSION}', not {}", quote(header)));
     }
     match version.trim().parse() {
         Ok(VERSION) => Ok(()),

@@ -33,15 +33,15 @@ pub(crate) fn check(cube: &Cube) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Two steps t at which z − t·dz is the same.
+/// Two steps t at which z − t·dz is the same. The limit on the order keeps t within 15 bits.
 fn attack(n: isize, heights: &[isize], dz: isize) -> Option<[isize; 2]> {
-    let mut step_on_line = vec![-1i32; 3 * n as usize];
+    let mut step_on_line = vec![-1i16; 3 * n as usize];
     for (t, z) in (0..).zip(heights) {
         let earlier = &mut step_on_line[(n + z - t * dz) as usize];
         if *earlier >= 0 {
             return Some([*earlier as isize, t]);
         }
-        *earlier = t as i32;
+        *earlier = t as i16;
     }
     None
 }

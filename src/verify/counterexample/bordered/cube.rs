@@ -9,6 +9,8 @@ use crate::verify::counterexample::{Fault, fault};
 
 /// Its table takes 2 GiB.
 pub(crate) const LARGEST_ORDER: u32 = 1 << 15;
+/// This many rows are stored together, so that a column or a diagonal does not leap through memory at every step.
+const BAND: usize = 32;
 
 /// One queen in each of the n² columns, at a height below n. They may still attack each other.
 pub(crate) struct Cube {
@@ -23,8 +25,8 @@ impl Cube {
         check_listed_queens(certificate)?;
 
         let &Certificate { order: n, fibre: p, base: m, offset: o, plane, .. } = certificate;
-        let mut heights = vec![0; (n * n) as usize];
-        let mut place = |[x, y, z]: [u32; 3]| heights[(x * n + y) as usize] = z as u16;
+        let mut heights = vec![0; n as usize * (n as usize).next_multiple_of(BAND)];
+        let mut place = |[x, y, z]: [u32; 3]| heights[index(n as usize, x as usize, y as usize)] = z as u16;
         for (x0, y0) in iproduct!(0..m, 0..m) {
             let z0 = (plane[0] * x0 + plane[1] * y0 + plane[2]) % m;
             let [a, b, c] = certificate.block(x0, y0);
@@ -37,8 +39,12 @@ impl Cube {
     }
 
     pub(crate) fn height(&self, x: usize, y: usize) -> usize {
-        self.heights[x * self.n + y].into()
+        self.heights[index(self.n, x, y)].into()
     }
+}
+
+fn index(n: usize, x: usize, y: usize) -> usize {
+    (x / BAND * n + y) * BAND + x % BAND
 }
 
 fn check_header(&Certificate { order: n, fibre: p, base: m, offset: o, plane, .. }: &Certificate) -> Result<(), Fault> {

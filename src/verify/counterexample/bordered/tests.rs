@@ -33,6 +33,21 @@ fn linear_cubes_pass_just_when_no_pair_of_queens_attacks() {
 }
 
 #[test]
+fn the_table_holds_what_the_certificate_says() {
+    let border = (0..34).flat_map(|place| [[0, place, 0], [place, 0, 0]]).unique();
+    let (blocks, queens) = ([([2, 1], [1, 1, 1])].into(), border.chain([[33, 33, 7]]).collect());
+    let certificate =
+        Certificate { order: 34, fibre: 3, base: 11, offset: 1, plane: [2, 4, 5], blocks, default: [1, 2, 0], queens };
+    let cube = Cube::new(&certificate).unwrap();
+    for (x, y) in iproduct!(0..33, 0..33).filter(|&column| column != (32, 32)) {
+        let (u, v) = (x / 11, y / 11);
+        let w = if (x % 11, y % 11) == (2, 1) { u + v + 1 } else { u + 2 * v };
+        assert_eq!(cube.height(x + 1, y + 1), 1 + (2 * x + 4 * y + 5) % 11 + 11 * (w % 3));
+    }
+    assert_eq!((cube.height(33, 33), cube.height(0, 33)), (7, 0));
+}
+
+#[test]
 fn an_absurd_header_is_refused() {
     let good = linear(11, [2, 4, 0]);
     assert_eq!(verdict(&good), Ok(()));
