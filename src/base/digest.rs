@@ -20,7 +20,10 @@ impl Write for Hasher {
 }
 
 fn hex(hasher: Sha256) -> String {
-    hex::encode(hasher.finalize())
+    // `hex::encode` goes by characters, which takes longer than the digest of a ledger's row does.
+    let mut digits = vec![0; 2 * Sha256::output_size()];
+    hex::encode_to_slice(hasher.finalize(), &mut digits).expect("there are two digits for each byte");
+    String::from_utf8(digits).expect("digits are ASCII")
 }
 
 pub(crate) fn of_bytes(bytes: impl AsRef<[u8]>) -> String {

@@ -22,7 +22,16 @@ pub(crate) fn write_cells(cells: &[Cell], out: &mut dyn Write) -> io::Result<()>
         [first, _, _] if first.coordinates().len() == 3 => writeln!(out, "# row column layer")?,
         _ => {}
     }
-    cells.iter().try_for_each(|cell| writeln!(out, "{}", cell.coordinates().iter().format(" ")))
+    // Formatting would take most of the time of a large board.
+    let (mut line, mut digits) = (String::new(), itoa::Buffer::new());
+    for cell in cells {
+        line.clear();
+        cell.coordinates().iter().for_each(|&place| line.extend([digits.format(place), " "]));
+        line.pop();
+        line.push('\n');
+        out.write_all(line.as_bytes())?;
+    }
+    Ok(())
 }
 
 fn has_one_above_each_square(n: u32, cells: &[Cell]) -> bool {

@@ -78,9 +78,14 @@ impl Header {
         }
     }
 
+    fn has_format(&self, record: &StringRecord) -> bool {
+        record.get(self.format_place).is_some_and(|format| format.trim().starts_with(|c: char| c.is_ascii_digit()))
+    }
+
     /// Ledgers that were joined with `cat` have a header further down, which may be of another format.
-    pub(super) fn further_down(record: &StringRecord) -> Result<Option<Self>> {
-        let may_be_one = record.iter().any(|cell| cell.trim().eq_ignore_ascii_case("backend_used"));
+    pub(super) fn further_down(&self, record: &StringRecord) -> Result<Option<Self>> {
+        let may_be_one =
+            !self.has_format(record) && record.iter().any(|cell| cell.trim().eq_ignore_ascii_case("backend_used"));
         may_be_one.then(|| names_in(record)).flatten().map(Self::new).transpose()
     }
 
@@ -92,9 +97,7 @@ impl Header {
 
     /// Whether it is a line of the user's that starts with `#`. A file's name may start so too, but then has a row.
     pub(super) fn is_remark(&self, record: &StringRecord) -> bool {
-        record[0].trim_start().starts_with('#')
-            && record.get(self.format_place).is_none_or(|format| format.trim().parse::<f64>().is_err())
-            && !record.as_slice().contains('\n')
+        record[0].trim_start().starts_with('#') && !self.has_format(record) && !record.as_slice().contains('\n')
     }
 
     /// Whether the record stops short. A spreadsheet pads such a one with empty cells, and ends its line.

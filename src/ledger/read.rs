@@ -95,7 +95,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Contents> {
         } else if header.is_remark(&record) {
             let remark = read.lines().next_back().unwrap_or_default();
             contents.remarks.push(remark.trim_end_matches(separator as char).into());
-        } else if let Some(next) = Header::further_down(&record).map_err(blame)? {
+        } else if let Some(next) = header.further_down(&record).map_err(blame)? {
             header = next;
             contents.go_by(&header);
         } else if is_last_line

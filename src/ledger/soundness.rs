@@ -1,14 +1,17 @@
 //! Tells whether a row is still as it was written, after spreadsheets and data frames have had it.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use num_bigint::BigUint;
 
-use super::cell::Value;
 use super::{Reason, Row};
 use crate::base::digest;
 use crate::base::error::{Error, Result};
-use crate::question::{Evidence, Mode, Request, Status};
+use crate::question::{Evidence, Mode, OnOff, Request, Status};
+
+fn shown(value: &Option<impl Display>) -> Option<&dyn Display> {
+    value.as_ref().map(|value| value as _)
+}
 
 /// A digest of the row's answer, of what that answers, and of what its evidence rests on.
 ///
@@ -16,19 +19,21 @@ use crate::question::{Evidence, Mode, Request, Status};
 /// Ledgers hold these, so a new field may add to the text only when it is set.
 pub(super) fn check_of(row: &Row, instance_sha256: &str) -> String {
     let Request { question, mode, method, share, .. } = &row.request;
-    let part = share.part.map(|part| part.to_string()).unwrap_or_default();
-    let (n, status, reason, count, evidence) =
-        (question.n().write(), row.status, row.reason, row.count.write(), row.evidence.write());
-    let (orbits, split_id, best, bound) = (question.orbits, &share.split_id, row.best.write(), row.bound.write());
-    let mut text =
-        format!("{instance_sha256},{n},{orbits},{mode},{part},{split_id},{status},{reason},{count},{evidence}");
-    let (certify, amo, symmetry, implied) =
-        (method.certify, method.amo.write(), method.symmetry.write(), method.implied.write());
-    let Row { details, cnf_sha256, proof_sha256, .. } = row;
-    let _ = write!(text, ",{best},{bound},{details},{cnf_sha256},{proof_sha256},{certify},{amo},{symmetry},{implied}");
+    let mut text = String::with_capacity(256) + instance_sha256;
+    let mut add = |value: Option<&dyn Display>| {
+        text.push(',');
+        value.into_iter().for_each(|value| _ = write!(text, "{value}"));
+    };
+    let (n, [symmetry, implied]) = (question.n(), [method.symmetry, method.implied].map(|on| on.map(OnOff::from)));
+    let asked = [shown(&n), Some(&question.orbits), Some(mode), shown(&share.part), Some(&share.split_id)];
+    let answer = [Some(&row.status as _), Some(&row.reason as _), shown(&row.count), shown(&row.evidence)];
+    let figures =
+        [shown(&row.best), shown(&row.bound), Some(&row.details), Some(&row.cnf_sha256), Some(&row.proof_sha256)];
+    let searched = [Some(&method.certify as _), shown(&method.amo), shown(&symmetry), shown(&implied)];
+    asked.into_iter().chain(answer).chain(figures).chain(searched).for_each(&mut add);
     // The first six switches are those of format 5.
-    row.asked[..6].iter().for_each(|setting| _ = write!(text, ",{setting}"));
-    format!("k{:.12}", digest::of_bytes(text))
+    row.asked[..6].iter().for_each(|setting| add(Some(setting)));
+    ["k", &digest::of_bytes(text)[..12]].concat()
 }
 
 pub(super) fn changed() -> Error {

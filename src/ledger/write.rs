@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Row;
 use super::columns::{self, FORMAT};
-use super::header::{self, FirstHeader, Header};
+use super::header::{self, FirstHeader};
 use crate::base::error::{Error, Result};
 use crate::format::table::csv_writer;
 
@@ -47,7 +47,7 @@ pub(super) fn write_widened(text: &str, out: &mut dyn Write) -> Result<()> {
     while reader.read_record(&mut record).map_err(Error::input)? {
         let line = &text[start..reader.position().byte() as usize];
         start += line.len();
-        let is_header = Header::further_down(&record)?.map(|next| header = next).is_some();
+        let is_header = header.further_down(&record)?.map(|next| header = next).is_some();
         if header.is_remark(&record) || record.len() <= header.format_place {
             out.write_all(line.as_bytes())?;
         } else {
