@@ -224,13 +224,17 @@ fn summary_row(findings: &[Finding]) -> Vec<String> {
     ]
 }
 
-fn alarm(finding: &Finding) -> Option<String> {
-    match &finding.fault {
-        Some(what) => Some(format!("Failure: {what}.")),
-        None => (finding.answer.status == Status::Sat
-            && finding.answer.question.puzzle().is_some_and(conjecture::forbids))
-        .then(|| format!("Counterexample: {} has a solution, against the conjecture.", finding.answer.question)),
-    }
+/// A line for each failure, and one for all the counterexamples.
+fn alarms(findings: &[Finding]) -> impl Iterator<Item = String> {
+    let refutes = |Finding { answer, fault, .. }: &&Finding| {
+        fault.is_none() && answer.status == Status::Sat && answer.question.puzzle().is_some_and(conjecture::forbids)
+    };
+    let cubes = findings.iter().filter(refutes).map(|finding| &finding.answer.question).collect_vec();
+    let against = cubes.split_first().map(|(first, others)| match others.len() {
+        0 => format!("Counterexample: {first} has a solution, against the conjecture."),
+        more => format!("Counterexample: {first} and {more} more have solutions, against the conjecture."),
+    });
+    findings.iter().filter_map(|finding| Some(format!("Failure: {}.", finding.fault.as_ref()?))).chain(against)
 }
 
 /// A summary, and then one section for each family.
@@ -241,6 +245,6 @@ pub(super) fn sections(findings: &[Finding]) -> Vec<Section> {
     let families = || findings.chunk_by(|a, b| a.family == b.family);
     let columns = ["problem", "sat", "unsat", "unknown", "counted", "count unknown"].map(Column::text).into();
     let table = Table::new("summary", "The sizes n, by their answer", columns, families().map(summary_row).collect());
-    let blocks = findings.iter().filter_map(alarm).map(Block::Alarm).chain([Block::Table(table)]).collect();
+    let blocks = alarms(findings).map(Block::Alarm).chain([Block::Table(table)]).collect();
     [Section { title: "Summary".into(), blocks }].into_iter().chain(families().map(family_section)).collect()
 }

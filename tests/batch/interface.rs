@@ -37,7 +37,7 @@ const COMMANDS: [(&str, &str, &str); 25] = [
 ];
 
 /// These write a file or a script, and report nothing.
-const WRITERS: [&str; 5] = ["encode", "draw", "exile draw", "lean", "completions"];
+const WRITERS: [&str; 6] = ["counterexample expand", "encode", "draw", "exile draw", "lean", "completions"];
 
 fn leaves(folder: &Folder, command: &str) -> Vec<String> {
     let help = folder.output(&format!("{command} --help"), 0);
@@ -72,7 +72,7 @@ fn every_command_prints_one_json_value_whether_it_succeeds_or_fails() {
         (output.status.code().unwrap(), value)
     };
     for (name, good, bad) in COMMANDS {
-        // The finder takes minutes in a debug build. `scripts/reproduce.sh --quick` runs it.
+        // The finder has tests of its own, and takes seconds.
         if name != "counterexample find" {
             let (code, value) = run(format!("{name} {good}"));
             assert!([0, 10].contains(&code) && value.get("error").is_none(), "{name}: {value}");

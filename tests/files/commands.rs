@@ -32,7 +32,7 @@ fn a_timeout_holds_on_every_back_end_and_is_never_an_answer() {
     for backend in klarner::backends() {
         let job = match backend.as_str() {
             "construct" | "local" => "solve slater 30000000",
-            "borders" => "solve latin3d 5101",
+            "borders" => "solve latin3d 5084",
             "tabu" => "solve latin3d 20 --queens 399",
             "bitboard" => "count queens 24",
             "layers" => "count latin3d 17",

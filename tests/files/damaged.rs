@@ -163,6 +163,7 @@ proptest! {
         let [printed, said] = [merged.stdout, merged.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         match merged.status.code() {
             Some(1) => prop_assert!(said.contains("line ") || said.contains("column"), "{said}"),
+            Some(3) if said.contains("there are no rows") => prop_assert_eq!(printed, ""),
             // One part of two has not finished, and no damage of this kind can finish it.
             Some(3) => prop_assert!(!printed.contains("unsat") && printed.contains("no total"), "{printed}"),
             code => prop_assert!(code == Some(0) && !printed.contains("count "), "{printed} {said}"),
