@@ -3,6 +3,7 @@
 //! Rows and columns each fall into two classes, and a cell is black if its row and column are of the same class. That
 //! every line has one colour is a system of equations modulo 2. For queens, its solution is the chessboard's.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
@@ -27,7 +28,7 @@ pub(super) const SIDES: usize = 4;
 /// The cells where one class of rows meets one class of columns.
 #[derive(Default)]
 pub(super) struct Quarter {
-    /// For each row, its free cells: the column, and the lines among those of the quarter's colour.
+    /// For each row, its free cells: the column, and the lines among those of the quarter's colour, longest first.
     pub rows: Vec<Vec<(Set, u64)>>,
 }
 
@@ -191,7 +192,8 @@ impl Board {
         }
         let mut quarters: [[Quarter; 2]; 2] = Default::default();
         for (colour, quarters) in quarters.iter_mut().enumerate() {
-            let lines = remainder.lines.iter().filter(|line| colouring.colour(line[0]) == colour).collect_vec();
+            let lines = remainder.lines.iter().filter(|line| colouring.colour(line[0]) == colour);
+            let lines = lines.sorted_by_key(|line| Reverse(line.len())).collect_vec();
             if lines.len() > u64::BITS as usize {
                 return Err(Error::unsupported(format!("it stops at {} lines of one colour", u64::BITS)));
             }

@@ -1,16 +1,19 @@
 //! Counts the pairs of placements that share no line, for each pair of column sets.
 //!
-//! One list is sliced, and the other is walked. A walked placement meets 512 sliced ones in three loads and two ANDs,
-//! and carry-save adders (Harley and Seal) leave one population count for four such steps.
+//! One list is sliced, and the other is walked past each slice. Where many pairs fit, each lane counts its own.
 
-use super::hits::each_hit;
-use super::list::{Batch, EVERYTHING, Groups, Placement, Recipe, STRIDE};
-use super::sliced::{LANES, MAX_DEPTH, Node, Slice, Tree};
-use crate::backend::simd::vector::{CacheLine, Slot, Slots, Vector, WORDS, Wide, kernel};
+use super::hits::Hits;
+use super::list::Batch;
+use super::sliced::{LANES, MAX_DEPTH, Node, PLACES, Slice, Tree};
+use super::slots::{EVERYTHING, FIRST_LINE, SLOTS, Slots, both};
+use super::walked::Walked;
+use crate::backend::simd::vector::{CacheLine, Vector, WORDS, Wide, kernel};
 use crate::base::watch;
 
+/// So many placements are counted together.
+const STRIDE: usize = 4;
 /// A lane counts to 2^16, and gains up to 16 from each walked placement. So longer groups are walked in rounds.
-const ROUND: usize = (u16::MAX as usize / 16) / STRIDE * STRIDE;
+const ROUND: usize = u16::MAX as usize / 16;
 
 /// A number for each pair of column sets. Rows and columns are padded with zeros to whole vectors.
 #[derive(Default)]
@@ -51,7 +54,7 @@ impl Table {
                     }
                 }
             }
-            any.summary() != 0
+            any.nonzero() != 0
         })
     }
 }
@@ -77,99 +80,113 @@ pub(super) enum Sink<'a> {
     Multiply(&'a Table, &'a mut u128),
 }
 
-#[derive(Default)]
 pub(super) struct Joiner {
     slots: Box<Slots>,
+    hits: Hits,
     /// What is left of the walked list at each depth of the tree.
-    filtered: [Batch; MAX_DEPTH],
+    filtered: [Walked; MAX_DEPTH],
     /// How often a walked placement has met a slice.
     pub steps: u64,
 }
 
+impl Default for Joiner {
+    fn default() -> Self {
+        let slots = vec![CacheLine::default(); SLOTS].try_into().ok().expect("it has that length");
+        Self { slots, hits: Hits::default(), filtered: Default::default(), steps: 0 }
+    }
+}
+
 impl Joiner {
-    /// Joins `sliced` with the first `groups` groups of `walked`.
-    pub fn join<V: Vector>(&mut self, sliced: &Tree, walked: &Batch, groups: usize, sink: Sink) {
-        let Self { slots, filtered, steps } = self;
-        let mut join = Join { slots, steps, is_sparse: sliced.is_sparse, sink };
-        join.descend::<V>(&sliced.root, walked, groups, filtered);
+    /// Joins `sliced` with the first `groups` groups of `batch`.
+    pub fn join<V: Vector>(&mut self, sliced: &Tree, batch: Batch, groups: usize, sink: Sink) {
+        let Self { slots, hits, filtered, steps } = self;
+        let mut join = Join { slots, hits, steps, batch, is_sparse: sliced.is_sparse, sink };
+        // Hits know their own groups, so one heap will do for them.
+        let bounds = &batch.walked.bounds;
+        let bounds = if sliced.is_sparse { &[0, bounds[groups]] } else { &bounds[..=groups] };
+        join.descend::<V>(&sliced.root, batch.walked, bounds, filtered);
     }
 }
 
 struct Join<'a, 'b> {
     slots: &'a mut Slots,
+    hits: &'a mut Hits,
     steps: &'a mut u64,
+    batch: Batch<'a>,
     is_sparse: bool,
     sink: Sink<'b>,
 }
 
 impl Join<'_, '_> {
-    /// Walks the first `groups` groups of `left` past the slices at and below `node`.
-    fn descend<V: Vector>(&mut self, node: &Node, left: &Batch, groups: usize, spare: &mut [Batch]) {
-        let (all, by_groups) = (left.groups.first(groups), (0..groups).map(|group| left.groups.group(group)));
-        let Some(longest) = by_groups.clone().map(<[_]>::len).max().filter(|&longest| longest > 0) else { return };
+    /// Walks the groups of `left` that have these `bounds` past the slices at and below `node`.
+    fn descend<V: Vector>(&mut self, node: &Node, left: &Walked, bounds: &[usize], spare: &mut [Walked]) {
+        let len @ 1.. = bounds[bounds.len() - 1] else { return };
+        let longest = kernel!(V, bounds.array_windows().map(|[start, end]| end - start).fold(0, usize::max));
         for slice in &node.slices {
             watch::checkpoint();
-            *self.steps += all.len() as u64;
-            kernel!(V, self.fill_slots::<V>(slice, &left.recipes));
+            *self.steps += len as u64;
+            kernel!(V, self.fill_slots::<V>(slice, left));
             if self.is_sparse {
-                kernel!(V, self.take_hits::<V>(slice, all));
+                kernel!(V, self.take_hits::<V>(slice, left.pairs(), len));
             } else {
-                (0..longest)
-                    .step_by(ROUND)
-                    .for_each(|first| kernel!(V, self.walk::<V>(slice, &left.groups, groups, first)));
+                for first in (0..longest).step_by(ROUND) {
+                    kernel!(V, self.walk::<V>(slice, left.pairs(), bounds, first));
+                }
             }
         }
         for (line, child) in &node.children {
             let (filtered, spare) = spare.split_first_mut().expect("a list for each depth");
-            // Hits know their own groups, so one heap will do for them.
-            if self.is_sparse {
-                kernel!(V, filtered.filter(std::iter::once(all), &left.recipes, *line));
-            } else {
-                kernel!(V, filtered.filter(by_groups.clone(), &left.recipes, *line));
-            }
-            self.descend::<V>(child, filtered, filtered.groups.len(), spare);
+            kernel!(V, filtered.filter::<V>(left, bounds, *line));
+            self.descend::<V>(child, filtered, &filtered.bounds, spare);
         }
     }
 
     #[inline(always)]
-    fn take_hits<V: Vector>(&mut self, slice: &Slice, left: &[Placement]) {
-        let row = |place: usize| usize::from(slice.groups[place]);
-        match &mut self.sink {
-            Sink::Add(Table { lines, width }) => each_hit::<V>(self.slots, left, |place, column| {
-                lines[row(place) * *width + column / WORDS].0[column % WORDS] += 1;
-            }),
-            Sink::Multiply(table, total) => {
-                let (entries, width, mut sum) = (CacheLine::flatten(&table.lines), WORDS * table.width, 0_u128);
-                each_hit::<V>(self.slots, left, |place, column| {
-                    sum += u128::from(entries[row(place) * width + column])
-                });
-                **total += sum;
+    fn take_hits<V: Vector>(&mut self, slice: &Slice, pairs: &[u32], len: usize) {
+        let table = match &self.sink {
+            Sink::Add(table) => &**table,
+            Sink::Multiply(table, _) => table,
+        };
+        let (start, width) = (table.lines.as_ptr().cast::<u32>(), WORDS * table.width);
+        let (rows, column) = (slice.groups.first_chunk::<PLACES>().expect("a group for each"), self.batch.group_of());
+        let entry = move |place: usize, pair: u32| {
+            let entry = usize::from(rows[place]) * width + column(pair);
+            V::prefetch(start.wrapping_add(entry));
+            entry as u32
+        };
+        self.hits.find::<V>(self.slots, pairs, len, entry, |entries| {
+            let entries = entries.iter().map(|&entry| entry as usize);
+            match &mut self.sink {
+                Sink::Add(table) => entries.for_each(|entry| table.lines[entry / WORDS].0[entry % WORDS] += 1),
+                Sink::Multiply(table, sum) => {
+                    let table = CacheLine::flatten(&table.lines);
+                    **sum += u128::from(entries.map(|entry| u64::from(table[entry])).sum::<u64>());
+                }
             }
-        }
+        });
     }
 
     #[inline(always)]
-    fn fill_slots<V: Vector>(&mut self, slice: &Slice, recipes: &[Recipe]) {
+    fn fill_slots<V: Vector>(&mut self, slice: &Slice, left: &Walked) {
         let slots = &mut *self.slots;
-        slots.set(EVERYTHING, V::read(&slice.everything));
-        for (line, spared) in slice.spared.iter().enumerate() {
-            slots.set(Slot::new(line), V::read(spared));
-        }
-        for recipe in recipes {
-            slots.set(recipe.target, slots.all_of::<V>(&recipe.sources));
+        slots[usize::from(EVERYTHING)] = slice.everything;
+        slots[FIRST_LINE..][..slice.spared.len()].copy_from_slice(&slice.spared);
+        for (&sources, &target) in left.recipes.field(1).iter().zip(left.recipes.field(2)) {
+            slots[target as usize % SLOTS] = both::<V>(slots, sources).line();
         }
     }
 
     /// One round, which takes each group from its placement number `first` on.
     #[inline(always)]
-    fn walk<V: Vector>(&mut self, slice: &Slice, left: &Groups, groups: usize, first: usize) {
+    fn walk<V: Vector>(&mut self, slice: &Slice, pairs: &[u32], bounds: &[usize], first: usize) {
         // Each of the eight sums gains less than 2^54 from a block, and there are fewer than 2^10 blocks.
         let (mut square, mut sums) = (Square::default(), V::splat(0));
-        for block in 0..groups.div_ceil(WORDS) {
+        for block in 0..(bounds.len() - 1).div_ceil(WORDS) {
+            let mut groups = bounds[block * WORDS..].array_windows();
             for row in 0..WORDS {
-                let group = block * WORDS + row;
-                let rest = if group < groups { left.group(group).get(first..).unwrap_or(&[]) } else { &[] };
-                square.set(row, count::<V>(self.slots, &rest[..rest.len().min(ROUND)]));
+                let [start, end] = groups.next().copied().unwrap_or_default();
+                let start = end.min(start + first);
+                square.set(row, count::<V>(self.slots, &pairs[start..], ROUND.min(end - start)));
             }
             for (numbers, groups) in square.0.iter().zip(slice.groups.as_chunks::<{ LANES / 4 }>().0) {
                 for (pair, groups) in V::quarters(numbers).into_iter().zip(groups.as_chunks::<2>().0) {
@@ -203,16 +220,54 @@ fn add<V: Vector>(a: V, b: V, c: V) -> (V, V) {
     (a.xor(odd), b.and(c).or(a.and(odd)))
 }
 
-/// For each lane, how many pairs of its placements and these fit.
+/// For each lane, how many pairs fit, of its placements and the first `len` of these.
 #[inline(always)]
-fn count<V: Vector>(slots: &Slots, placements: &[Placement]) -> V {
-    let (mut ones, mut twos, mut fours) = (V::splat(0), V::splat(0), V::splat(0));
-    for [a, b, c, d] in placements.as_chunks::<STRIDE>().0 {
-        let (low, first_twos) = add(ones, slots.all_of(&a.slots), slots.all_of(&b.slots));
-        let (low, second_twos) = add(low, slots.all_of(&c.slots), slots.all_of(&d.slots));
-        let (middle, high) = add(twos, first_twos, second_twos);
-        (ones, twos, fours) = (low, middle, fours.plus(high.count_ones_by_halves()));
+fn count<V: Vector>(slots: &Slots, pairs: &[u32], len: usize) -> V {
+    const PREFIXES: [[u32; STRIDE]; STRIDE + 1] =
+        [[0; STRIDE], [!0, 0, 0, 0], [!0, !0, 0, 0], [!0, !0, !0, 0], [!0; STRIDE]];
+    let (strides, whole) = (pairs.as_chunks::<STRIDE>().0, len.saturating_sub(1) / STRIDE);
+    let mut counter = Counter::<V>::new();
+    for &stride in &strides[..whole] {
+        counter.add(slots, stride);
     }
-    let pairs = fours.plus(fours).plus(twos.count_ones_by_halves());
-    pairs.plus(pairs).plus(ones.count_ones_by_halves())
+    let (last, prefix) = (strides[whole], PREFIXES[len - whole * STRIDE]);
+    counter.add(slots, std::array::from_fn(|at| last[at] & prefix[at]));
+    counter.total()
+}
+
+/// Where ones are slow to count, carry-save adders (Harley and Seal) leave one such count for each stride.
+struct Counter<V> {
+    ones: V,
+    twos: V,
+    fours: V,
+}
+
+impl<V: Vector> Counter<V> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { ones: V::splat(0), twos: V::splat(0), fours: V::splat(0) }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, slots: &Slots, [a, b, c, d]: [u32; STRIDE]) {
+        let [a, b, c, d]: [V; STRIDE] = [both(slots, a), both(slots, b), both(slots, c), both(slots, d)];
+        if V::COUNTS_ONES {
+            let first = a.count_ones_by_halves().plus(b.count_ones_by_halves());
+            self.ones = self.ones.plus(first.plus(c.count_ones_by_halves().plus(d.count_ones_by_halves())));
+            return;
+        }
+        let (low, first_twos) = add(self.ones, a, b);
+        let (low, second_twos) = add(low, c, d);
+        let (middle, high) = add(self.twos, first_twos, second_twos);
+        *self = Self { ones: low, twos: middle, fours: self.fours.plus(high.count_ones_by_halves()) };
+    }
+
+    #[inline(always)]
+    fn total(self) -> V {
+        if V::COUNTS_ONES {
+            return self.ones;
+        }
+        let pairs = self.fours.plus(self.fours).plus(self.twos.count_ones_by_halves());
+        pairs.plus(pairs).plus(self.ones.count_ones_by_halves())
+    }
 }

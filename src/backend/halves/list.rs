@@ -1,206 +1,20 @@
 //! The placements of a quarter on a set of its rows, grouped by their sets of columns.
 //!
-//! The rows are cut into three *runs*. A join works out once what each way to fill a run allows, and keeps that in a
-//! *slot* of its table. A placement names its three slots.
+//! The rows are cut into two runs. All ways to fill the second are listed once. A search over the first keeps those
+//! that still fit as a bit set.
+
+use std::iter::once;
 
 use super::board::{Quarter, Set};
+use super::slots::{EVERYTHING, FIXED_SLOTS, Runs, SLOTS, Slot, pair, slot_of_line, unpair};
+use super::walked::Walked;
 use crate::backend::simd::ones;
-use crate::backend::simd::vector::Slot;
 use crate::base::watch;
 
-/// The first slots hold what each line allows. This one allows all, and the next nothing.
-pub(super) const EVERYTHING: Slot = Slot::new(u64::BITS as usize);
-const NOTHING: Slot = Slot::new(u64::BITS as usize + 1);
-const FIXED_SLOTS: usize = u64::BITS as usize + 2;
-
-/// Groups are padded to a multiple of this.
-pub(super) const STRIDE: usize = 4;
-/// The last two runs are no longer than this, so that all their slots fit the table.
-const MAX_RUN: usize = 3;
-
-#[derive(Clone, Copy)]
-#[repr(C, align(16))]
-pub(super) struct Placement {
-    pub lines: u64,
-    pub slots: [Slot; 3],
-    pub group: u16,
-}
-
-/// It fits nothing, and every filter drops it.
-pub(super) const PADDING: Placement = Placement { lines: u64::MAX, slots: [NOTHING; 3], group: u16::MAX };
-
-impl Placement {
-    pub fn is_padding(&self) -> bool {
-        self.group == PADDING.group
-    }
-}
-
-/// Fills a slot with what three others all allow.
-#[derive(Clone, Copy)]
-pub(super) struct Recipe {
-    /// The lines of the pieces that the slot stands for.
-    pub lines: u64,
-    pub target: Slot,
-    pub sources: [Slot; 3],
-}
-
-#[derive(Default)]
-pub(super) struct Groups {
-    placements: Vec<Placement>,
-    /// Where each group starts, and where the last ends.
-    bounds: Vec<usize>,
-}
-
-impl Groups {
-    pub fn len(&self) -> usize {
-        self.bounds.len() - 1
-    }
-
-    /// The placements of the first `groups` groups, padding included.
-    pub fn first(&self, groups: usize) -> &[Placement] {
-        &self.placements[..self.bounds[groups]]
-    }
-
-    #[inline(always)]
-    pub fn group(&self, group: usize) -> &[Placement] {
-        &self.placements[self.bounds[group]..self.bounds[group + 1]]
-    }
-
-    /// Those with the number `groups` are put last, and belong to no group.
-    fn sort(&mut self, placements: &[Placement], groups: usize) {
-        let mut next = vec![0_usize; groups + 1];
-        placements.iter().for_each(|placement| next[usize::from(placement.group)] += 1);
-        self.bounds.clear();
-        let mut end = 0;
-        for next in &mut next {
-            self.bounds.push(end);
-            end += std::mem::replace(next, end).next_multiple_of(STRIDE);
-        }
-        self.placements.clear();
-        self.placements.reserve_exact(end);
-        self.placements.resize(end, PADDING);
-        for placement in placements {
-            let next = &mut next[usize::from(placement.group)];
-            self.placements[*next] = *placement;
-            *next += 1;
-        }
-    }
-
-    #[inline(always)]
-    fn filter<'a>(&mut self, groups: impl Iterator<Item = &'a [Placement]> + Clone, line: u64) {
-        self.placements.clear();
-        self.placements.reserve_exact(groups.clone().map(<[_]>::len).sum());
-        self.bounds.clear();
-        for group in groups {
-            self.bounds.push(self.placements.len());
-            keep(group, |placement| placement.lines & line == 0, &mut self.placements);
-            self.placements.resize(self.placements.len().next_multiple_of(STRIDE), PADDING);
-        }
-        self.bounds.push(self.placements.len());
-    }
-}
-
-/// One bit for each of up to 64 things, if it passes the test.
-#[inline(always)]
-pub(super) fn passing<T>(things: &[T], test: impl Fn(&T) -> bool) -> u64 {
-    let mut bits = 0;
-    for thing in things.iter().rev() {
-        bits = 2 * bits + u64::from(test(thing));
-    }
-    bits
-}
-
-/// Appends the things that pass the test. A jump for each would mispredict, and where processors are kept from
-/// guessing about stores, as in many virtual machines, a store whose address waits for a test stalls the next test.
-#[inline(always)]
-pub(super) fn keep<T: Copy>(things: &[T], test: impl Fn(&T) -> bool, kept: &mut Vec<T>) {
-    for things in things.chunks(u64::BITS as usize) {
-        let mut bits = passing(things, &test);
-        kept.extend((0..bits.count_ones()).map(|_| {
-            let at = bits.trailing_zeros() as usize;
-            bits &= bits - 1;
-            things[at]
-        }));
-    }
-}
-
-/// Some of the placements, with the recipes for their slots.
-#[derive(Default)]
-pub(super) struct Batch {
-    pub groups: Groups,
-    pub recipes: Vec<Recipe>,
-}
-
-impl Batch {
-    /// Becomes these groups and recipes, without what lies on `line`.
-    #[inline(always)]
-    pub fn filter<'a>(&mut self, groups: impl Iterator<Item = &'a [Placement]> + Clone, recipes: &[Recipe], line: u64) {
-        self.groups.filter(groups, line);
-        self.recipes.clear();
-        keep(recipes, |recipe| recipe.lines & line == 0, &mut self.recipes);
-    }
-}
-
-/// Pieces on some rows.
-#[derive(Clone, Copy)]
-struct Run {
-    lines: u64,
-    columns: Set,
-    slot: Slot,
-}
-
-impl Run {
-    const EMPTY: Self = Self { lines: 0, columns: 0, slot: EVERYTHING };
-
-    fn fits(self, other: Self) -> bool {
-        self.lines & other.lines | u64::from(self.columns & other.columns) == 0
-    }
-
-    fn with(self, other: Self) -> Self {
-        Self { lines: self.lines | other.lines, columns: self.columns | other.columns, ..self }
-    }
-}
-
-/// Shows `visit` each way to add a cell of each of `rows` to `run`, with the slots of all its cells.
-fn fill(rows: &[Vec<Run>], run: Run, cells: &mut Vec<Slot>, visit: &mut dyn FnMut(Run, &[Slot])) {
-    let Some((row, later)) = rows.split_first() else { return visit(run, cells) };
-    for &cell in row.iter().filter(|cell| cell.fits(run)) {
-        cells.push(cell.slot);
-        fill(later, run.with(cell), cells, visit);
-        cells.pop();
-    }
-}
-
-/// The runs that fit `run`.
-fn fitting<'a>(runs: &[Run], run: Run, room: &'a mut Vec<Run>) -> &'a [Run] {
-    room.clear();
-    keep(runs, |other| other.fits(run), room);
-    room
-}
-
-/// Hands out the next slot, for what all of `sources` allow.
-fn new_slot(recipes: &mut Vec<Recipe>, lines: u64, sources: &[Slot]) -> Slot {
-    let target = Slot::new(recipes.last().map_or(FIXED_SLOTS, |last| last.target.number() + 1));
-    let source = |at: usize| sources.get(at).copied().unwrap_or(EVERYTHING);
-    recipes.push(Recipe { lines, target, sources: [0, 1, 2].map(source) });
-    recipes.extend((3..sources.len()).step_by(2).map(|at| Recipe {
-        lines,
-        target,
-        sources: [target, source(at), source(at + 1)],
-    }));
-    target
-}
-
-/// The lengths of the runs of so many rows.
-fn runs(rows: usize) -> [usize; 3] {
-    let (second, third) = (MAX_RUN.min((rows + 1) / 3), MAX_RUN.min(rows / 3));
-    [rows - second - third, second, third]
-}
-
-/// By how many placements a batch can pass its limit, in a quarter with so many rows in use and columns.
-pub(super) fn overshoot(rows: usize, columns: usize) -> f64 {
-    (runs(rows)[0]..rows).map(|placed| (columns - placed) as f64).product()
-}
+/// The second run is no longer than this, so that all its slots fit the table.
+const MAX_RUN: usize = 4;
+/// A run has a cell in at most so many rows, and starts with an empty one.
+const MAX_PATH: usize = Set::BITS as usize + 1;
 
 /// What to list.
 #[derive(Clone, Copy)]
@@ -216,67 +30,196 @@ pub(super) struct Listing<'a> {
     pub limit: usize,
 }
 
+impl Listing<'_> {
+    #[inline(always)]
+    fn group(&self, columns: Set) -> u16 {
+        self.places[usize::from(columns ^ self.flip)]
+    }
+}
+
+/// Some of the placements.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<'a> {
+    listing: Listing<'a>,
+    runs: &'a Runs,
+    pub walked: &'a Walked,
+}
+
+impl Batch<'_> {
+    /// The group of the placement that has a pair of slots.
+    #[inline(always)]
+    pub fn group_of(&self) -> impl Fn(u32) -> usize + Copy {
+        let (listing, columns) = (self.listing, &self.runs.columns[..]);
+        move |pair| {
+            let [first, second] = unpair(pair);
+            listing.group(columns[first] | columns[second]).into()
+        }
+    }
+
+    /// Those of each placement.
+    pub fn lines(&self) -> Vec<u64> {
+        self.walked.pairs()[..self.walked.placements.len].iter().map(|&pair| self.runs.lines_of(pair)).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Cell {
+    lines: u64,
+    column: Set,
+    slot: Slot,
+    /// Among all the cells of its run.
+    number: usize,
+}
+
+/// Shows `visit` each cell that can follow pieces on `lines` and `columns`, with its row. Goes on where it says so.
+fn search(rows: &[Vec<Cell>], row: usize, lines: u64, columns: Set, visit: &mut impl FnMut(usize, Cell) -> bool) {
+    for &cell in rows.get(row).into_iter().flatten() {
+        if cell.lines & lines == 0 && cell.column & columns == 0 && visit(row, cell) {
+            search(rows, row + 1, lines | cell.lines, columns | cell.column, visit);
+        }
+    }
+}
+
+fn second_run(rows: usize) -> usize {
+    MAX_RUN.min(rows / 2)
+}
+
+/// By how many placements a batch can pass its limit, in a quarter with so many rows in use and columns.
+pub(super) fn overshoot(rows: usize, columns: usize) -> f64 {
+    (rows - second_run(rows)..rows).map(|placed| (columns - placed) as f64).product()
+}
+
 /// Lists placements, and keeps its room from one list to the next.
 #[derive(Default)]
 pub(super) struct Lister {
-    batch: Batch,
-    unsorted: Vec<Placement>,
+    runs: Runs,
+    /// The pair of slots and the group of each placement.
+    unsorted: Vec<(u32, u16)>,
+    walked: Walked,
 }
 
 impl Lister {
     /// Shows `visit` all the placements, in batches.
-    pub fn list(&mut self, listing: Listing, visit: &mut dyn FnMut(&Batch)) {
-        let Self { batch, unsorted } = self;
-        batch.recipes.clear();
-        let mut rows: Vec<Vec<Run>> = Vec::new();
-        for (_, cells) in listing.quarter.rows.iter().enumerate().filter(|(row, _)| listing.rows >> row & 1 == 1) {
-            let cell = |&(columns, lines): &(Set, u64)| {
-                let through: Vec<Slot> = ones(lines).map(Slot::new).collect();
-                Run { lines, columns, slot: new_slot(&mut batch.recipes, lines, &through) }
-            };
-            rows.push(cells.iter().map(cell).collect());
-        }
-        let [first, second, _] = runs(rows.len());
-        let [seconds, thirds] = [&rows[first..first + second], &rows[first + second..]].map(|rows| {
-            let mut runs = Vec::new();
-            fill(rows, Run::EMPTY, &mut Vec::new(), &mut |run, cells| {
-                runs.push(Run { slot: new_slot(&mut batch.recipes, run.lines, cells), ..run });
-            });
-            runs
-        });
-        let shared_recipes = batch.recipes.len();
-        let mut deliver = |batch: &mut Batch, unsorted: &mut Vec<Placement>| {
-            if !unsorted.is_empty() {
-                batch.groups.sort(unsorted, listing.groups);
-                visit(batch);
+    pub fn list(&mut self, listing: Listing, visit: &mut dyn FnMut(Batch)) {
+        self.runs.keep(FIXED_SLOTS);
+        let rows: Vec<usize> = ones(listing.rows.into()).collect();
+        let (first_rows, second_rows) = rows.split_at(rows.len() - second_run(rows.len()));
+        let [first_rows, second_rows] = [first_rows, second_rows].map(|rows| self.cells(listing.quarter, rows));
+        let seconds = self.all_runs(&second_rows);
+        let (shared_slots, words) = (self.runs.len(), seconds.len().div_ceil(64));
+        let spared = self.spared(&first_rows, &seconds);
+        let second_columns: Vec<Set> = seconds.iter().map(|&slot| self.runs.columns[usize::from(slot)]).collect();
+
+        // By row: the seconds that fit before it, and its cell. Only a run that has a placement gets a slot.
+        let mut fitting = vec![u64::MAX; (first_rows.len() + 1) * words];
+        let (mut path, mut made) = ([EVERYTHING; MAX_PATH], vec![EVERYTHING]);
+        search(&first_rows, 0, 0, 0, &mut |row, cell| {
+            let (before, after) = fitting[row * words..][..2 * words].split_at_mut(words);
+            let mut any = 0;
+            for ((after, before), spared) in after.iter_mut().zip(before).zip(&spared[cell.number * words..]) {
+                *after = *before & spared;
+                any |= *after;
             }
-            unsorted.clear();
-            batch.recipes.truncate(shared_recipes);
-        };
-        let (mut second_room, mut third_room) = (Vec::new(), Vec::new());
-        fill(&rows[..first], Run::EMPTY, &mut Vec::new(), &mut |first, cells| {
+            path[row] = cell.slot;
+            made.truncate(row + 1);
+            if any == 0 || row + 1 < first_rows.len() {
+                return any != 0;
+            }
             watch::checkpoint();
-            let (recipes, placements) = (batch.recipes.len(), unsorted.len());
-            let slot = new_slot(&mut batch.recipes, first.lines, cells);
-            let thirds = fitting(&thirds, first, &mut third_room);
-            for &second in fitting(&seconds, first, &mut second_room) {
-                let both = first.with(second);
-                let placement = |third: &Run| Placement {
-                    lines: both.lines | third.lines,
-                    slots: [slot, second.slot, third.slot],
-                    group: listing.places[usize::from((both.columns | third.columns) ^ listing.flip)]
-                        .min(listing.groups as u16),
-                };
-                for thirds in thirds.chunks(u64::BITS as usize) {
-                    unsorted.extend(ones(passing(thirds, |third| third.fits(second))).map(|at| placement(&thirds[at])));
-                }
+            for &cell in &path[made.len() - 1..=row] {
+                made.push(self.runs.join(made[made.len() - 1], cell));
             }
-            if unsorted.len() == placements {
-                batch.recipes.truncate(recipes);
-            } else if unsorted.len() >= listing.limit || slot.number() + 1 == Slot::COUNT {
-                deliver(batch, unsorted);
+            let first = made[row + 1];
+            let columns = self.runs.columns[usize::from(first)];
+            for (word, &bits) in after.iter().enumerate() {
+                // A known length spares each push its test for room.
+                let mut rest = bits;
+                self.unsorted.extend((0..bits.count_ones()).map(|_| {
+                    let at = 64 * word + rest.trailing_zeros() as usize;
+                    rest &= rest - 1;
+                    (pair(first, seconds[at]), listing.group(columns | second_columns[at]))
+                }));
             }
+            if self.unsorted.len() >= listing.limit || self.runs.len() + MAX_PATH > SLOTS {
+                self.deliver(listing, visit);
+                self.runs.keep(shared_slots);
+                made.truncate(1);
+            }
+            false
         });
-        deliver(batch, unsorted);
+        self.deliver(listing, visit);
+    }
+
+    /// The cells of these rows, after a row with one empty cell, so that even no rows can be filled.
+    fn cells(&mut self, quarter: &Quarter, rows: &[usize]) -> Vec<Vec<Cell>> {
+        let mut number = 0;
+        let mut cell = |&(column, lines): &(Set, u64)| {
+            let mut through = ones(lines).map(slot_of_line);
+            let first = through.next().unwrap_or(EVERYTHING);
+            let others = through.fold(EVERYTHING, |others, line| self.runs.join(others, line));
+            number += 1;
+            Cell { lines, column, slot: self.runs.add(pair(first, others), column), number }
+        };
+        let empty = Cell { lines: 0, column: 0, slot: EVERYTHING, number: 0 };
+        once(vec![empty]).chain(rows.iter().map(|&row| quarter.rows[row].iter().map(&mut cell).collect())).collect()
+    }
+
+    /// A slot for each way to fill the rows.
+    fn all_runs(&mut self, rows: &[Vec<Cell>]) -> Vec<Slot> {
+        let (mut path, mut all) = ([EVERYTHING; MAX_PATH], Vec::new());
+        search(rows, 0, 0, 0, &mut |row, cell| {
+            path[row + 1] = self.runs.join(path[row], cell.slot);
+            all.extend((row + 1 == rows.len()).then_some(path[row + 1]));
+            true
+        });
+        all
+    }
+
+    /// For each cell in turn, a bit for each of `seconds` that it does not attack.
+    fn spared(&self, rows: &[Vec<Cell>], seconds: &[Slot]) -> Vec<u64> {
+        let (cells, words) = (rows.iter().flatten(), seconds.len().div_ceil(64));
+        let mut spared = vec![0; cells.clone().count() * words];
+        for (word, seconds) in seconds.chunks(64).enumerate() {
+            let (mut on_line, mut in_column) = ([0_u64; u64::BITS as usize], [0_u64; Set::BITS as usize]);
+            for (bit, &slot) in seconds.iter().enumerate() {
+                ones(self.runs.lines[usize::from(slot)]).for_each(|line| on_line[line] |= 1 << bit);
+                ones(self.runs.columns[usize::from(slot)].into()).for_each(|column| in_column[column] |= 1 << bit);
+            }
+            for cell in cells.clone() {
+                let attacked = ones(cell.lines).map(|line| on_line[line]);
+                let attacked = attacked.chain(ones(cell.column.into()).map(|column| in_column[column]));
+                spared[cell.number * words + word] =
+                    attacked.fold(u64::MAX >> (64 - seconds.len()), |spared, attacked| spared & !attacked);
+            }
+        }
+        spared
+    }
+
+    /// Sorts the placements by their groups, and shows them to `visit`.
+    fn deliver(&mut self, listing: Listing, visit: &mut dyn FnMut(Batch)) {
+        let Self { runs, unsorted, walked } = self;
+        // Those that are left out go last.
+        let group = |group: u16| usize::from(group).min(listing.groups);
+        let mut next = vec![0; listing.groups + 1];
+        unsorted.iter().for_each(|placement| next[group(placement.1)] += 1);
+        let mut end = 0;
+        next.iter_mut().for_each(|next| end += std::mem::replace(next, end));
+        walked.bounds.clone_from(&next);
+        let [lines, pairs] = walked.placements.reset(end);
+        for (pair, its_group) in unsorted.drain(..) {
+            let next = &mut next[group(its_group)];
+            pairs[*next] = pair;
+            *next += 1;
+        }
+        let len = walked.bounds[listing.groups];
+        lines.iter_mut().zip(&pairs[..len]).for_each(|(lines, &pair)| *lines = runs.lines_of(pair) as u32);
+        walked.placements.len = len;
+        let [lines, sources, targets] = walked.recipes.reset(runs.len() - FIXED_SLOTS);
+        for (at, slot) in (FIXED_SLOTS..runs.len()).enumerate() {
+            (lines[at], sources[at], targets[at]) = (runs.lines[slot] as u32, runs.sources[slot], slot as u32);
+        }
+        if len > 0 {
+            visit(Batch { listing, runs, walked });
+        }
     }
 }

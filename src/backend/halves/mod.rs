@@ -10,10 +10,12 @@ mod hits;
 mod join;
 mod list;
 mod sliced;
+mod slots;
 mod split;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod walked;
 
 use num_bigint::BigUint;
 

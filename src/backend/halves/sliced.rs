@@ -3,27 +3,26 @@
 //! A *lane* holds up to 16 placements, all with the same columns unless the join is sparse, and a *slice* is 32 lanes.
 //! The placements below a node of the tree all lie on its line, so a join first drops those of the other list that do.
 
+use std::ops::Range;
+
 use super::board::Quarter;
-use super::list::{Groups, PADDING, Placement};
-use crate::backend::simd::ones;
+use super::list::Batch;
+use super::walked::FILTERED_LINES;
 use crate::backend::simd::vector::{CacheLine, WORDS};
 use crate::base::watch;
 
 const LANE: usize = 16;
 pub(super) const LANES: usize = 2 * WORDS;
+pub(super) const PLACES: usize = LANES * LANE;
 /// Each level of the tree costs a join one copy of the other list.
 pub(super) const MAX_DEPTH: usize = 8;
-/// A join is sparse if two random placements would clash on so many lines. About one pair in 5,000 then fits.
-pub(super) const SPARSE_FROM: f64 = 5.2;
-/// A node must save this many passes over the other list, since its filter takes time too.
-const LEAST_SAVING: f64 = 0.8;
-/// A node stops looking for children when so many lines have been no good.
-const PATIENCE: usize = 3;
-/// About so many placements are examined to choose a line.
+/// A join is sparse if two random placements would clash on so many lines.
+pub(super) const SPARSE_FROM: f64 = 5.6;
+/// About so many are examined to choose a line.
 const SAMPLE: usize = 256;
 
 pub(super) struct Slice {
-    /// The group of each lane, or in a sparse tree that of each placement.
+    /// The group of each lane, or in a sparse tree that of each place.
     pub groups: Vec<u16>,
     /// The placements that there are.
     pub everything: CacheLine,
@@ -35,7 +34,7 @@ pub(super) struct Slice {
 pub(super) struct Node {
     pub slices: Vec<Slice>,
     /// Each with its line.
-    pub children: Vec<(u64, Node)>,
+    pub children: Vec<(usize, Node)>,
 }
 
 pub(super) struct Tree {
@@ -44,53 +43,50 @@ pub(super) struct Tree {
     pub is_sparse: bool,
 }
 
-/// Placements in *heaps*, which may not share a lane.
-#[derive(Default)]
-struct Pile {
-    placements: Vec<Placement>,
-    /// The sizes of the heaps, none of them 0.
-    heaps: Vec<usize>,
+/// Placements of one group that stay together in the tree: a lane, or just one if the join is sparse.
+#[derive(Clone, Copy)]
+struct Unit {
+    /// The lines that all of them lie on.
+    common: u32,
+    start: u32,
+    len: u16,
+    group: u16,
 }
 
-/// It is padded at its end.
-type Lane = [Placement; LANE];
-
-impl Pile {
-    fn heaps(&self) -> impl Iterator<Item = &[Placement]> {
-        let mut rest = &self.placements[..];
-        self.heaps.iter().map(move |&len| rest.split_off(..len).expect("the sizes add up"))
+impl Unit {
+    /// `lines` has those of each placement.
+    fn of(lines: &[u64], placements: Range<usize>, group: usize) -> Self {
+        let (start, len) = (placements.start as u32, placements.len() as u16);
+        let common = lines[placements].iter().fold(u32::MAX, |common, &lines| common & lines as u32);
+        Self { common, start, len, group: group as u16 }
     }
+}
 
-    /// Moves the placements on `line` to a new pile, as far as that takes no more lanes. `None` if they fill too few.
-    fn take(&mut self, line: u64, fewest_lanes: f64) -> Option<Self> {
-        let quota = |heap: &[Placement]| {
-            let on_line = heap.iter().filter(|placement| placement.lines & line != 0).count();
-            let has_room = on_line.div_ceil(LANE) + (heap.len() - on_line).div_ceil(LANE) == heap.len().div_ceil(LANE);
-            if has_room { on_line } else { on_line - on_line % LANE }
-        };
-        let mut quotas: Vec<usize> = self.heaps().map(quota).collect();
-        let lanes: usize = quotas.iter().map(|quota| quota.div_ceil(LANE)).sum();
-        if (lanes as f64) < fewest_lanes {
-            return None;
-        }
-        let mut taken = vec![PADDING; quotas.iter().sum::<usize>() + 1];
-        let (mut read, mut kept, mut moved) = (0, 0, 0);
-        for (len, quota) in self.heaps.iter_mut().zip(&quotas) {
-            let end = moved + quota;
-            for at in read..read + *len {
-                let placement = self.placements[at];
-                let moves = (placement.lines & line != 0) & (moved < end);
-                (taken[moved], self.placements[kept]) = (placement, placement);
-                (moved, kept) = (moved + usize::from(moves), kept + usize::from(!moves));
-            }
-            (read, *len) = (read + *len, *len - quota);
-        }
-        taken.truncate(moved);
-        self.placements.truncate(kept);
-        self.placements.shrink_to_fit();
-        [&mut self.heaps, &mut quotas].into_iter().for_each(|heaps| heaps.retain(|&len| len > 0));
-        Some(Self { placements: taken, heaps: quotas })
+/// Moves the things that pass the test to the front, and says how many they are. No jump depends on the test.
+fn partition<T>(things: &mut [T], test: impl Fn(&T) -> bool) -> usize {
+    let mut passed = 0;
+    for at in 0..things.len() {
+        let passes = test(&things[at]);
+        things.swap(at, passed);
+        passed += usize::from(passes);
     }
+    passed
+}
+
+/// Orders the `lines` of some placements so that those of a lane share many, and adds each lane to `lanes`.
+fn form_lanes(lines: &mut [u64], mut placements: Range<usize>, from_line: usize, lanes: &mut Vec<Range<usize>>) {
+    for line in from_line..FILTERED_LINES {
+        let len = placements.len();
+        if len <= LANE {
+            break;
+        }
+        let on_line = partition(&mut lines[placements.clone()], |lines| lines >> line & 1 == 1);
+        let takes_no_more_lanes = on_line.div_ceil(LANE) + (len - on_line).div_ceil(LANE) == len.div_ceil(LANE);
+        let end = placements.start + if takes_no_more_lanes { on_line } else { on_line - on_line % LANE };
+        form_lanes(lines, placements.start..end, line + 1, lanes);
+        placements.start = end;
+    }
+    lanes.extend(placements.clone().step_by(LANE).map(|start| start..placements.end.min(start + LANE)));
 }
 
 /// Exchanges bit `j` of `words[i]` with bit `i` of `words[j]`, in each of the four 16-bit fields.
@@ -128,66 +124,77 @@ impl Slicer {
         Self { usage: walked.iter().map(|load| 1.0 - (-load).exp()).collect(), is_sparse: clashes >= sparse_from }
     }
 
-    pub fn tree(&self, groups: &Groups) -> Tree {
-        let mut placements = groups.first(groups.len()).to_vec();
-        placements.retain(|placement| !placement.is_padding());
-        let heaps = placements.chunk_by(|a, b| self.is_sparse || a.group == b.group).map(<[_]>::len).collect();
-        let mut lanes = Vec::new();
-        let mut root = self.node(Pile { placements, heaps }, 0, &mut lanes);
-        root.slices.extend((!lanes.is_empty()).then(|| self.slice(&lanes)));
+    pub fn tree(&self, batch: Batch) -> Tree {
+        let (mut lines, mut units, mut lanes) = (batch.lines(), Vec::new(), Vec::new());
+        for (group, &[start, end]) in batch.walked.bounds.array_windows().enumerate() {
+            if self.is_sparse {
+                units.extend((start..end).map(|at| Unit::of(&lines, at..at + 1, group)));
+            } else {
+                form_lanes(&mut lines, start..end, 0, &mut lanes);
+                units.extend(lanes.drain(..).map(|lane| Unit::of(&lines, lane, group)));
+            }
+        }
+        let (mut root, left) = self.node(&lines, &mut units, 0);
+        root.slices.extend((left > 0).then(|| self.slice(&lines, &units[units.len() - left..])));
         Tree { root, is_sparse: self.is_sparse }
     }
 
-    /// The placements of `pile` all lie on the `common` lines. Lanes that fill no slice are left in `lanes`.
-    fn node(&self, mut pile: Pile, common: u64, lanes: &mut Vec<Lane>) -> Node {
+    fn units_per_slice(&self) -> usize {
+        if self.is_sparse { PLACES } else { LANES }
+    }
+
+    /// The `units` all lie on the `common` lines. Says how many fill no slice. Those end up last, for another node.
+    fn node(&self, lines: &[u64], mut units: &mut [Unit], common: u32) -> (Node, usize) {
         watch::checkpoint();
-        let (mut node, mut own) = (Node::default(), Vec::new());
-        let (mut tried, mut failures) = (common, 0);
-        while failures < PATIENCE
-            && (common.count_ones() as usize) < MAX_DEPTH
-            && let Some(line) = self.best_line(&pile, tried)
+        let (mut node, mut tried) = (Node::default(), common);
+        while (common.count_ones() as usize) < MAX_DEPTH
+            && let Some(line) = self.best_line(units, tried)
         {
             tried |= 1 << line;
-            match pile.take(1 << line, LANES as f64 * (LEAST_SAVING / self.usage[line]).ceil()) {
-                Some(taken) => node.children.push((1 << line, self.node(taken, common | 1 << line, &mut own))),
-                None => failures += 1,
+            let on_line = partition(units, |unit| unit.common >> line & 1 == 1);
+            if on_line >= self.units_per_slice() {
+                let (child, left) = self.node(lines, &mut units[..on_line], common | 1 << line);
+                node.children.push((line, child));
+                units = &mut units[on_line - left..];
             }
         }
-        for lane in pile.heaps().flat_map(|heap| heap.chunks(LANE)) {
-            own.push(std::array::from_fn(|at| lane.get(at).copied().unwrap_or(PADDING)));
-        }
-        let (full, rest) = own.as_chunks::<LANES>();
-        node.slices.extend(full.iter().map(|full| self.slice(full)));
-        lanes.extend_from_slice(rest);
-        node
+        let slices = units.chunks_exact(self.units_per_slice());
+        let left = slices.remainder().len();
+        node.slices.extend(slices.map(|units| self.slice(lines, units)));
+        (node, left)
     }
 
-    /// The line that the most pairs of placements seem to share.
-    fn best_line(&self, pile: &Pile, tried: u64) -> Option<usize> {
-        let mut counts = [0_u32; u64::BITS as usize];
-        for placement in pile.placements.iter().step_by((pile.placements.len() / SAMPLE) | 1) {
-            ones(placement.lines & !tried).for_each(|line| counts[line] += 1);
-        }
-        let scores = self.usage.iter().zip(counts).map(|(usage, count)| usage * f64::from(count));
-        scores.enumerate().filter(|&(_, score)| score > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(line, _)| line)
-    }
-
-    fn slice(&self, lanes: &[Lane]) -> Slice {
-        let stride = if self.is_sparse { 1 } else { LANE };
-        let mut groups: Vec<u16> =
-            lanes.as_flattened().iter().step_by(stride).map(|placement| placement.group).collect();
-        groups.resize(LANES * LANE / stride, 0);
-        let mut slice =
-            Slice { groups, everything: CacheLine::default(), spared: vec![CacheLine::default(); self.usage.len()] };
-        for (number, lane) in lanes.iter().enumerate() {
-            let present = (1_u32 << lane.iter().filter(|placement| !placement.is_padding()).count()) - 1;
-            let (word, shift, mut on_lines) = (number / 2, LANE * (number % 2), lane.map(|placement| placement.lines));
-            transpose(&mut on_lines);
-            slice.everything.0[word] |= present << shift;
-            for (line, spared) in slice.spared.iter_mut().enumerate() {
-                spared.0[word] |= (present & !(on_lines[line % LANE] >> (line - line % LANE)) as u32) << shift;
+    /// Of the lines that seem to have units for a slice, the one that the most pairs of placements share.
+    fn best_line(&self, units: &[Unit], tried: u32) -> Option<usize> {
+        let (mut counts, step) = ([0_u32; FILTERED_LINES], (units.len() / SAMPLE) | 1);
+        for unit in units.iter().step_by(step) {
+            for (line, count) in counts.iter_mut().enumerate() {
+                *count += u32::from(unit.common & !tried & 1 << line != 0);
             }
         }
-        slice
+        let score = |&line: &usize| self.usage[line] * f64::from(counts[line]);
+        let lines = (0..FILTERED_LINES).filter(|&line| counts[line] as usize * step >= self.units_per_slice());
+        lines.max_by(|a, b| score(a).total_cmp(&score(b)))
+    }
+
+    fn slice(&self, lines: &[u64], units: &[Unit]) -> Slice {
+        let mut groups: Vec<u16> = units.iter().map(|unit| unit.group).collect();
+        groups.resize(self.units_per_slice(), 0);
+        let (mut lanes, mut everything) = ([[0; LANE]; LANES], CacheLine::default());
+        for (first_place, unit) in (0..PLACES).step_by(PLACES / self.units_per_slice()).zip(units) {
+            for (place, &lines) in (first_place..).zip(&lines[unit.start as usize..][..unit.len.into()]) {
+                lanes.as_flattened_mut()[place] = lines;
+                everything.0[place / 32] |= 1 << (place % 32);
+            }
+        }
+        let mut spared = vec![everything; self.usage.len()];
+        for (number, on_lines) in lanes.iter_mut().enumerate() {
+            transpose(on_lines);
+            for (line, spared) in spared.iter_mut().enumerate() {
+                let on_line = (on_lines[line % LANE] >> (line - line % LANE)) as u16;
+                spared.0[number / 2] &= !(u32::from(on_line) << (LANE * (number % 2)));
+            }
+        }
+        Slice { groups, everything, spared }
     }
 }

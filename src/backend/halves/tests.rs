@@ -51,6 +51,16 @@ fn both_joins_agree_on_deep_trees() {
     assert!(sparse.nodes < dense.nodes, "the finer tree passes over more");
 }
 
+/// A quarter of 26 queens is a board of 13, and its solutions have more runs than there are slots.
+#[test]
+fn a_list_ends_a_batch_when_its_slots_run_out() {
+    let (board, mut batches) = (board_of("queens", 26, true), Vec::new());
+    let (quarter, all) = (&board.quarters[0][0], board.whole(0));
+    let listing = list::Listing { quarter, rows: all, places: &[0], flip: all, groups: 1, limit: usize::MAX };
+    list::Lister::default().list(listing, &mut |batch| batches.push(batch.lines().len()));
+    assert!(batches.len() > 1 && batches.iter().sum::<usize>() == 73_712, "{batches:?}");
+}
+
 #[test]
 fn threads_change_no_count_of_nodes() {
     let board = board_of("queens", 13, false);

@@ -9,6 +9,7 @@ use super::board::{Board, column_side};
 use super::join::{Joiner, Sink, Table};
 use super::list::{self, Batch, Lister, Listing};
 use super::sliced::{MAX_DEPTH, Slicer, Tree};
+use super::slots::SLOTS;
 use super::split::{self, Choice, Class, Split, Tile};
 use crate::backend::scheduler::Tally;
 use crate::backend::simd::Cpu;
@@ -26,11 +27,13 @@ pub(super) fn memory(board: &Board) -> f64 {
     let overshoot = (0..=widest).map(|rows| list::overshoot(rows, widest)).fold(0.0, f64::max);
     // Padding may add most of a lane to each group.
     let placements = batch_limit(board) as f64 + overshoot + 16.0 * sets;
-    // Two listers have a sorted list and an unsorted one, which may have room for twice its length. Slicing takes three
-    // more.
-    let lists = (2 * 3 + 3 + MAX_DEPTH) as f64 * size_of::<list::Placement>() as f64;
+    // Of a sorted list and an unsorted one, with room to grow.
+    let (listers, slicing, filtered) = (2.0 * 40.0, 32.0, MAX_DEPTH as f64 * 16.0);
     let trees = 2.0 * (split::tile_shape(board)[0] + 1) as f64 * 11.0;
-    1e6 + placements * (lists + trees) + 2.0 * (sets + WORDS as f64).powi(2) * size_of::<u32>() as f64
+    // Each has a vector, a run in four listers, and a recipe in those and at each depth.
+    let slots = SLOTS * (size_of::<CacheLine>() + 4 * 14 + (4 + MAX_DEPTH) * 12);
+    let tables = 2.0 * (sets + WORDS as f64).powi(2) * size_of::<u32>() as f64;
+    slots as f64 + placements * (listers + slicing + filtered + trees) + tables
 }
 
 /// A batch of each colour on the rows of side 0.
@@ -94,16 +97,12 @@ impl Job<'_> {
             let weights = std::array::from_fn(|ties| split::weight(self.board, choice, tied(ties)));
             let [light, heavy] = colours.map(|colour| self.listing(class, colour, 0, choice, choice));
             light_lister.list(light, &mut |batch| {
-                let light = Rc::new(slicers[0].tree(&batch.groups));
+                let light = Rc::new(slicers[0].tree(batch));
                 heavy_lister.list(heavy, &mut |batch| {
                     if leads.len() == tile.leads.len() {
                         solutions += self.count_leads(counter, tile, &std::mem::take(&mut leads), &|_| {});
                     }
-                    leads.push(Lead {
-                        choice,
-                        trees: [Rc::clone(&light), Rc::new(slicers[1].tree(&batch.groups))],
-                        weights,
-                    });
+                    leads.push(Lead { choice, trees: [Rc::clone(&light), Rc::new(slicers[1].tree(batch))], weights });
                 });
             });
         }
@@ -140,7 +139,7 @@ struct Pair<'a> {
     lead: &'a Lead,
     second: Choice,
     /// The light colour first.
-    walked: [&'a Batch; 2],
+    walked: [Batch<'a>; 2],
 }
 
 impl Pair<'_> {

@@ -92,7 +92,7 @@ instruction_set!(has_avx2, with_avx2: "avx2" "bmi1" "bmi2" "popcnt");
 instruction_set!(has_early_avx512, #[inline(never)] with_early_avx512: "avx2" "bmi1" "bmi2" "popcnt"
     "avx512f" "avx512bw" "avx512dq" "avx512vl");
 instruction_set!(has_full_avx512, #[inline(never)] with_full_avx512: "avx2" "bmi1" "bmi2" "popcnt"
-    "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vbmi" "avx512vbmi2" "avx512vpopcntdq");
+    "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vbmi" "avx512vbmi2" "avx512vpopcntdq" "avx512bitalg");
 
 impl Extension {
     /// Those that this processor has, the fastest first.

@@ -18,48 +18,6 @@ impl CacheLine {
     }
 }
 
-/// A place in [`Slots`]. It is kept as a number of pairs of words, since an address can scale an index by that much.
-#[derive(Clone, Copy)]
-pub(in crate::backend) struct Slot(u16);
-
-impl Slot {
-    pub(in crate::backend) const COUNT: usize = (1 << u16::BITS) / (WORDS / 2);
-
-    #[inline(always)]
-    pub(in crate::backend) const fn new(number: usize) -> Self {
-        assert!(number < Self::COUNT);
-        Self((number * (WORDS / 2)) as u16)
-    }
-
-    pub(in crate::backend) fn number(self) -> usize {
-        usize::from(self.0) / (WORDS / 2)
-    }
-}
-
-/// A vector for each [`Slot`], at first zero. With one to spare, the compiler sees that no access needs a check.
-#[repr(align(64))]
-pub(in crate::backend) struct Slots([u32; (Slot::COUNT + 1) * WORDS]);
-
-impl Default for Slots {
-    fn default() -> Self {
-        Self([0; _])
-    }
-}
-
-impl Slots {
-    #[inline(always)]
-    pub(in crate::backend) fn set<V: Vector>(&mut self, slot: Slot, vector: V) {
-        self.0[2 * usize::from(slot.0)..][..WORDS].copy_from_slice(&vector.words());
-    }
-
-    /// The bits that three slots share.
-    #[inline(always)]
-    pub(in crate::backend) fn all_of<V: Vector>(&self, [a, b, c]: &[Slot; 3]) -> V {
-        let words = |slot: &Slot| &self.0[2 * usize::from(slot.0)..];
-        V::load(words(a)).and(V::load(words(b))).and(V::load(words(c)))
-    }
-}
-
 /// Records of a few words, stored field by field, so that 16 of them are read or written at once.
 pub(in crate::backend) struct Queue {
     words: Vec<u32>,
@@ -96,6 +54,20 @@ impl Queue {
 
     pub(in crate::backend) fn field(&self, field: usize) -> &[u32] {
         &self.words[field * self.stride..][..self.len]
+    }
+
+    /// A field, and then 16 arbitrary words.
+    #[inline(always)]
+    pub(in crate::backend) fn padded(&self, field: usize) -> &[u32] {
+        &self.words[field * self.stride..][..self.len + WORDS]
+    }
+
+    /// Becomes `len` arbitrary records, and lends their fields.
+    pub(in crate::backend) fn reset<const FIELDS: usize>(&mut self, len: usize) -> [&mut [u32]; FIELDS] {
+        self.window(len);
+        self.len = len;
+        let mut fields = self.words.chunks_mut(self.stride);
+        std::array::from_fn(|_| &mut fields.next().expect("it has so many fields")[..len])
     }
 
     /// The records from `at` on. The queue grows if they need the room.

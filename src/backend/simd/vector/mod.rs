@@ -10,7 +10,7 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(in crate::backend) use self::memory::{Appender, Queue, Slot, Slots};
+pub(in crate::backend) use self::memory::{Appender, Queue};
 use super::Cpu;
 
 /// Words in a vector.
@@ -35,6 +35,8 @@ pub(in crate::backend) trait Vector: Copy {
     type Mask: Copy;
     /// Whether [`Vector::look_up_bytes`] is quick.
     const LOOKS_UP_BYTES: bool;
+    /// Whether counting ones is one instruction.
+    const COUNTS_ONES: bool = false;
 
     /// Runs `kernel` as code that is compiled for this instruction set.
     fn compile<T>(kernel: impl FnOnce() -> T) -> T;

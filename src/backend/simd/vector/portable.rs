@@ -133,7 +133,9 @@ impl Vector for Portable {
     #[inline(always)]
     fn numbers(self) -> [Wide; 4] {
         let number = |words: &[u32]| Wide(words.iter().rfold(0, |number, &word| number << 32 | u128::from(word)));
-        std::array::from_fn(|quarter| number(&self.0[4 * quarter..][..4]))
+        // The compiler finds its vectors by working back from stores, so it is given some.
+        let words = std::hint::black_box(self.0);
+        std::array::from_fn(|quarter| number(&words[4 * quarter..][..4]))
     }
 
     #[inline(always)]

@@ -28,6 +28,7 @@ struct Avx512<const FULL: bool>(__m512i);
 impl<const FULL: bool> Vector for Avx512<FULL> {
     type Mask = u16;
     const LOOKS_UP_BYTES: bool = true;
+    const COUNTS_ONES: bool = FULL;
 
     #[inline(always)]
     fn compile<T>(kernel: impl FnOnce() -> T) -> T {
@@ -122,7 +123,13 @@ impl<const FULL: bool> Vector for Avx512<FULL> {
 
     #[inline(always)]
     fn count_ones_by_halves(self) -> Self {
-        Self(unsafe { _mm512_maddubs_epi16(wide_ones_by_byte(self.0), _mm512_set1_epi8(1)) })
+        Self(unsafe {
+            if FULL {
+                _mm512_popcnt_epi16(self.0)
+            } else {
+                _mm512_maddubs_epi16(wide_ones_by_byte(self.0), _mm512_set1_epi8(1))
+            }
+        })
     }
 
     #[inline(always)]
