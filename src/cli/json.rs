@@ -1,7 +1,7 @@
 //! What `--json` prints: one value on standard output, whether the command succeeds or fails.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Serialize, Serializer};
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::console::{print, print_line};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::format::listing::write_json_line;
 use crate::ledger::estimates::{self, Pool};
 use crate::ledger::maxima::Maximum;
 use crate::ledger::totals::{Answer, Unfinished};
@@ -18,14 +19,9 @@ use crate::question::{Estimate, Grounds, Part, Question, Request, Status, Switch
 /// Set once a command has printed its value, so that a later failure does not print a second.
 static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
 
-fn write_line(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
-    serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
-    Ok(writeln!(out)?)
-}
-
 pub(super) fn print_value(value: &impl Serialize) -> Result<()> {
     HAS_PRINTED.store(true, Ordering::Relaxed);
-    print(|out| write_line(value, out))
+    print(|out| Ok(write_json_line(value, out)?))
 }
 
 /// A list that may be too long to hold.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::solution::{Printable, Shown};
 use super::table::{csv_writer, guard_text};
@@ -77,25 +78,22 @@ impl Form {
                     writeln!(out, "{number},{}{army}", cell.coordinates().iter().format(","))
                 })
             }
-            Self::Json => {
-                serde_json::to_writer(&mut *out, &solution).map_err(io::Error::from).and_then(|()| writeln!(out))
-            }
-            Self::Items => serde_json::to_writer(&mut *out, &solution.items())
-                .map_err(io::Error::from)
-                .and_then(|()| writeln!(out)),
+            Self::Json => write_json_line(&solution, out),
+            Self::Items => write_json_line(&solution.items(), out),
         }
     }
 }
 
+pub(crate) fn write_json_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}
+
 /// The options of a cover with their items, or the literals of a formula.
 fn write_rows_of_file(number: u64, solution: Printable, out: &mut dyn Write) -> io::Result<()> {
-    let (numbers, options): (Vec<i64>, _) =
-        (serde_json::from_value(serde_json::to_value(solution)?)?, solution.items());
-    let is_model = matches!(&options[..], [line] if line.len() == numbers.len() + 2 && line[0] == "v" && line[line.len() - 1] == "0");
     let mut writer = csv_writer(out);
-    for (place, own) in numbers.iter().enumerate() {
-        let items = if is_model { String::new() } else { guard_text(&options[place].join(" ")) };
-        writer.write_record([number.to_string(), own.to_string(), items])?;
+    for (own, items) in solution.entries() {
+        writer.write_record([number.to_string(), own.to_string(), guard_text(&items.join(" "))])?;
     }
     writer.flush()
 }

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::value::RawValue;
 
 use super::dlx;
 use crate::problem::{Cell, Puzzle, Shape};
@@ -88,6 +87,19 @@ impl Shown<'_> {
         }
     }
 
+    /// The numbers of the chosen options, from 1, or the literals. A board has none.
+    fn numbers(&self) -> Vec<i64> {
+        match self.solution {
+            Solution::Options(options) => options.iter().map(|&option| i64::from(option) + 1).collect(),
+            Solution::TrueVariables(variables) => literals(self.variables(), variables).collect(),
+            Solution::Cells(_) | Solution::Armies { .. } => Vec::new(),
+        }
+    }
+
+    fn is_cover(&self) -> bool {
+        matches!(self.solution, Solution::Options(_))
+    }
+
     /// A board file, the chosen options as they stand in their file, or a `v` line of literals.
     pub(crate) fn write_plain(&self, out: &mut dyn Write) -> io::Result<()> {
         match (self.solution, &self.instance.kind) {
@@ -140,8 +152,7 @@ impl Serialize for Shown<'_> {
         match self.solution {
             Solution::Cells(cells) => cells.serialize(serializer),
             Solution::Armies { white, black } => serializer.collect_map([("white", white), ("black", black)]),
-            Solution::Options(options) => serializer.collect_seq(options.iter().map(|option| option + 1)),
-            Solution::TrueVariables(variables) => serializer.collect_seq(literals(self.variables(), variables)),
+            Solution::Options(_) | Solution::TrueVariables(_) => self.numbers().serialize(serializer),
         }
     }
 }
@@ -150,11 +161,16 @@ impl Serialize for Shown<'_> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Found {
     Solution(Solution),
-    /// Each character of `plain` stands for one byte.
-    Text {
-        plain: String,
-        json: Box<RawValue>,
-    },
+    Text(Text),
+}
+
+/// What [`Shown`] gives for the solution of a file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Text {
+    /// Each character stands for one byte.
+    plain: String,
+    numbers: Vec<i64>,
+    is_cover: bool,
 }
 
 impl Found {
@@ -165,8 +181,8 @@ impl Found {
         }
         let (shown, mut plain) = (Shown { instance, solution: &solution, projected }, Vec::new());
         shown.write_plain(&mut plain).expect("a vector takes any bytes");
-        let json = serde_json::value::to_raw_value(&shown).expect("a list of numbers is JSON");
-        Self::Text { plain: plain.into_iter().map(char::from).collect(), json }
+        let plain = plain.into_iter().map(char::from).collect();
+        Self::Text(Text { plain, numbers: shown.numbers(), is_cover: shown.is_cover() })
     }
 
     pub(crate) fn into_solution(self) -> Option<Solution> {
@@ -177,7 +193,7 @@ impl Found {
     pub(crate) fn printable<'a>(&'a self, instance: Option<&'a Instance>, projected: bool) -> Option<Printable<'a>> {
         Some(match self {
             Self::Solution(solution) => Printable::Shown(Shown { instance: instance?, solution, projected }),
-            Self::Text { plain, json } => Printable::Text(json, plain),
+            Self::Text(text) => Printable::Text(text),
         })
     }
 }
@@ -186,15 +202,25 @@ impl Found {
 #[derive(Clone, Copy)]
 pub(crate) enum Printable<'a> {
     Shown(Shown<'a>),
-    Text(&'a RawValue, &'a str),
+    Text(&'a Text),
 }
 
 impl Printable<'_> {
     pub(crate) fn write_plain(&self, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Shown(shown) => shown.write_plain(out),
-            Self::Text(_, plain) => out.write_all(&plain.chars().map(|byte| byte as u8).collect_vec()),
+            Self::Text(text) => out.write_all(&text.plain.chars().map(|byte| byte as u8).collect_vec()),
         }
+    }
+
+    /// The number of each chosen option with its items, or each literal with none.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (i64, Vec<String>)> {
+        let (numbers, is_cover) = match self {
+            Self::Shown(shown) => (shown.numbers(), shown.is_cover()),
+            Self::Text(text) => (text.numbers.clone(), text.is_cover),
+        };
+        let items = if is_cover { self.items() } else { vec![Vec::new(); numbers.len()] };
+        numbers.into_iter().zip(items)
     }
 
     /// The items of each chosen option of an exact cover, with any colours.
@@ -214,7 +240,7 @@ impl Serialize for Printable<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Shown(shown) => shown.serialize(serializer),
-            Self::Text(json, _) => json.serialize(serializer),
+            Self::Text(text) => text.numbers.serialize(serializer),
         }
     }
 }

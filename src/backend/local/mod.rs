@@ -71,7 +71,7 @@ impl Backend for Local {
             reserved: &[],
             allowed: &|x, y| blocked.binary_search(&(x as u32, y as u32)).is_err(),
         };
-        let Some(pairs) = walk::search_counting(&rules, task.request.method.seed, stats.nodes.insert(0)) else {
+        let Some(pairs) = search(&rules, task.request.method.seed, stats.nodes.insert(0)) else {
             return Ok(Verdict::Unknown);
         };
         let cells = pairs.into_iter().map(|(x, y)| Cell::flat(x - row_offset, y - column_offset));

@@ -23,12 +23,8 @@ const DIRECT_TRIES: usize = 16;
 const ANCHOR_REACH: usize = 32;
 const STEPS_PER_ANCHOR: usize = 64;
 
-/// The pairs of a solution in increasing order, or `None` if the walk gave up.
-pub(crate) fn search(rules: &Rules, seed: u64) -> Option<Vec<(u32, u32)>> {
-    search_counting(rules, seed, &mut 0)
-}
-
-pub(super) fn search_counting(rules: &Rules, seed: u64, steps: &mut u64) -> Option<Vec<(u32, u32)>> {
+/// The pairs of a solution in increasing order, or `None` if the walk gave up. It adds its own to `steps`.
+pub(crate) fn search(rules: &Rules, seed: u64, steps: &mut u64) -> Option<Vec<(u32, u32)>> {
     let pairing = Pairing::given(rules).filter(|pairing| pairing.missing_pairs >= rules.spare)?;
     let (first, middle, end) = (rules.first, rules.first + rules.pairs, rules.end());
     let windows = match rules.two_sided {

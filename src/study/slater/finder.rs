@@ -60,6 +60,6 @@ fn find_board(n: i64, reserved: &[i64], attempts: usize, seeds: &mut ChaCha8Rng)
     // Column j is Slater's number n + j, which raises every value by n.
     let reserved: Vec<usize> = reserved.iter().map(|value| (n + value) as usize).collect();
     let rules = Rules { reserved: &reserved, ..Rules::slater(n as usize) };
-    let pairs = (0..attempts).find_map(|_| search(&rules, seeds.next_u64()))?;
+    let pairs = (0..attempts).find_map(|_| search(&rules, seeds.next_u64(), &mut 0))?;
     Some(pairs.into_iter().map(|(_, partner)| i64::from(partner) - n).collect())
 }

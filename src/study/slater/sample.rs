@@ -50,7 +50,7 @@ impl Sample {
     /// The column of each row's queen on a reflecting board inside S, if local search finds one.
     pub(super) fn find_board(&self, seed: u64) -> Option<Vec<u32>> {
         let rules = Rules { allowed: &|row, partner| self.contains(row, partner - self.n), ..Rules::slater(self.n) };
-        let pairs = search(&rules, seed)?;
+        let pairs = search(&rules, seed, &mut 0)?;
         Some(pairs.iter().map(|&(_, partner)| partner - self.n as u32).collect())
     }
 }
