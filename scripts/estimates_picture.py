@@ -82,6 +82,8 @@ def heat_map(folder: Path) -> Iterator[str]:
 
 
 def main() -> None:
+    if len(sys.argv) != 2:
+        raise SystemExit(__doc__)
     folder, size = Path(sys.argv[1]), f"{MAP_LEFT + SIDE + 20} {TOP + SIDE + 50}"
     print(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size}" font-family="sans-serif" font-size="13">')
     print('<rect width="100%" height="100%" fill="white"/>', *agreement(folder), *heat_map(folder), "</svg>", sep="\n")

@@ -10,7 +10,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::memory;
 use crate::question::{Effect, Feature, Method, Mode, Part, Request, Share, Switch, Vectors};
 
-/// The `backend_used` of an instance whose given queens already clash.
+/// The `backend_used` of an answer that needed no search, as when the given queens clash.
 pub(crate) const NO_SEARCH: &str = "verifier";
 
 /// Solvers that a user may take for back ends.

@@ -11,7 +11,7 @@ const TASKS_AHEAD: usize = 16;
 /// What a search has found, and the work that it took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
-    /// A node adds less than 2^13, so no search lives to overflow this.
+    /// A node adds less than 2^64, so no search lives to overflow this.
     pub solutions: u128,
     pub nodes: u64,
 }

@@ -1,4 +1,4 @@
-//! Counts and lists the solutions in a search tree, over threads and parts. `multi` and `packing` supply the trees.
+//! Counts and lists the solutions in a search tree, over threads and parts. `multi`, `packing` and `goals` use it.
 //!
 //! The *spread* of a node is the product of the numbers of children above it. The subproblems are the first nodes whose
 //! spread reaches [`SPREAD`], and the leaves and solutions above them. A change to that, or to how a tree branches,

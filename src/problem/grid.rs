@@ -21,18 +21,12 @@ pub(super) const CUBE_DIRECTIONS: [(char, [i64; 3]); 13] = [
     ('j', [1, -1, -1]),
 ];
 
-/// Every cell of a board with this many dimensions, in increasing order.
+/// Every cell of a square or a cube, in increasing order.
 pub(super) fn cells(n: u32, dimensions: usize) -> Vec<Cell> {
     match dimensions {
         2 => iproduct!(1..=n, 1..=n).map(|(row, column)| Cell::flat(row, column)).collect(),
-        _ => (0..(n as usize).pow(dimensions as u32)).map(|rank| cell_at(n, dimensions, rank)).collect(),
+        _ => iproduct!(1..=n, 1..=n, 1..=n).map(|(row, column, layer)| Cell::solid(row, column, layer)).collect(),
     }
-}
-
-/// The cell that has `rank` cells before it.
-fn cell_at(n: u32, dimensions: usize, rank: usize) -> Cell {
-    let n = n as usize;
-    Cell::at((0..dimensions as u32).rev().map(|later| (rank / n.pow(later) % n) as u32 + 1))
 }
 
 /// The place of a cell among all cells of the cube, from 1.

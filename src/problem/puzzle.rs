@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
-use super::rules::MAX_LISTED_CELLS;
+use super::rules::longest_listed_side;
 use super::{Board, Cell, Definition, Edge, Extent, Goal, Group, Map, Pieces, Problem, Region, Rules, Shape};
 use crate::base::error::{Error, Result};
 
@@ -78,7 +78,7 @@ impl Puzzle {
         }
         self.rules.sides(self.n)?;
         let region = self.region();
-        let longest = (MAX_LISTED_CELLS + 0.5).powf(1.0 / region.sides.len() as f64) as u32;
+        let longest = longest_listed_side(region.sides.len());
         if region.longest_side() > longest {
             return Err(Error::too_large(format!(
                 "a side of {} is past the limit of {longest}",
@@ -87,11 +87,12 @@ impl Puzzle {
         } else if (!region.is_box() || self.is_twisted()) && region.volume() > MAX_WALKED_CELLS {
             let limit = format!("the limit of {MAX_WALKED_CELLS} for a board with walls, missing cells or a twist");
             return Err(Error::too_large(format!("its {} cells are past {limit}", region.volume())));
-        } else if region.is_box() || self.n == 0 {
+        } else if region.is_box() {
             return Ok(());
         }
         let meets = |cell| region.meets_condition(cell).map_err(|fault| fault.within("the cells"));
         match (region.box_cells().map(meets).fold_ok(0, |count, meets| count + usize::from(meets))?, region.condition) {
+            _ if self.n == 0 => Ok(()),
             (0, Some(condition)) => Err(Error::usage(format!("the board is empty, since no cell has {condition}"))),
             (cells, _) if cells == self.walls.len() => {
                 Err(Error::usage("the board is empty, since every cell is a wall"))
@@ -387,5 +388,20 @@ fn unused(last: u32, used: impl Iterator<Item = u32>) -> Vec<u32> {
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}{}", self.rules, self.extent(), self.conditions())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn at_n_0_a_condition_may_leave_no_cell_but_must_have_a_value() {
+        let at_0 = |cells: &str| {
+            let text = format!("dimensions = 2\nmoves = ['rook']\nsides = ['n + 1', 'n + 1']\ncells = '{cells}'");
+            Puzzle::new(Rules::Variant(text.parse().unwrap()), 0)
+        };
+        assert!(at_0("x < n").unwrap().is_empty());
+        assert!(at_0("x % n == 0").unwrap_err().to_string().contains("divides by 0 at n = 0"));
     }
 }

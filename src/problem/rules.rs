@@ -14,7 +14,7 @@ const MAX_FLAT_N: u32 = 100_000_000;
 /// The largest n of a cube.
 const MAX_CUBE_N: u32 = 10_000;
 /// A variant's lines are always listed cell by cell.
-pub(super) const MAX_LISTED_CELLS: f64 = 1e8;
+const MAX_LISTED_CELLS: f64 = 1e8;
 
 /// What else the manual calls some problems.
 const OTHER_NAMES: [(&str, Problem); 3] =
@@ -24,6 +24,10 @@ const OTHER_NAMES: [(&str, Problem); 3] =
 pub(crate) enum Rules {
     BuiltIn(Problem),
     Variant(Variant),
+}
+
+pub(super) fn longest_listed_side(dimensions: usize) -> u32 {
+    (MAX_LISTED_CELLS + 0.5).powf(1.0 / dimensions as f64) as u32
 }
 
 impl From<Problem> for Rules {
@@ -153,7 +157,7 @@ impl Rules {
     pub(crate) fn check_size(&self, n: u32) -> Result<()> {
         let limit = match (self, self.shape()) {
             (Self::Variant(variant), _) if !variant.terms().sides.is_empty() => MAX_FLAT_N,
-            (Self::Variant(_), shape) => (MAX_LISTED_CELLS + 0.5).powf(1.0 / shape.dimensions() as f64) as u32,
+            (Self::Variant(_), shape) => longest_listed_side(shape.dimensions()),
             (_, Shape::Cube) => MAX_CUBE_N,
             _ => MAX_FLAT_N,
         };

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
-use super::run::{Event, Observer, checked, try_in_turn};
+use super::event::{Event, Observer};
+use super::run::{checked, try_in_turn};
 use crate::approximate::{self, Estimator, GENERAL};
 use crate::backend::Task;
 use crate::backend::simd::Cpu;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::check::{clash_of_given, verify_any_number};
-use super::run::{Event, Observer, run_watched, tell_idle_switches};
+use super::event::{Event, Observer};
+use super::run::{run_watched, tell_idle_switches};
 use crate::backend::{self, NO_SEARCH, Scoreboard, Task, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::watch::Watch;

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::approximate::{approximate, as_estimate};
 use super::check::{obstacle, verify};
-pub(super) use super::event::{Event, Observer};
+use super::event::{Event, Observer};
 use super::optimise::{optimise, with_best_number};
 use super::proof::ProofDraft;
 use super::sample::sample;

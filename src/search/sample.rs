@@ -12,7 +12,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::approximate::{Rival, count, whole, with_estimator};
-use super::run::{Event, Observer, checked};
+use super::event::{Event, Observer};
+use super::run::checked;
 use crate::approximate::{Estimator, GENERAL};
 use crate::backend::{self, Task};
 use crate::base::error::{Error, Result};

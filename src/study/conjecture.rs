@@ -1,6 +1,6 @@
 //! The conjecture that n² queens fit in a cube only when gcd(n, 210) = 1. It is compared with answers, and decides none.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::base::error::Result;
 use crate::base::names::named_enum;
@@ -57,8 +57,7 @@ pub(crate) fn keep(puzzle: &Puzzle, found: &Found, folder: &Path) -> Result<Opti
     let Some(cells) = solution.cells().filter(|it| forbids(puzzle) && it.len() == puzzle.pieces() as usize) else {
         return Ok(None);
     };
-    let (file, mut text): (PathBuf, _) =
-        (folder.join(format!("counterexample-{}-{}.txt", puzzle.rules, puzzle.n)), Vec::new());
+    let (file, mut text) = (folder.join(format!("counterexample-{}-{}.txt", puzzle.rules, puzzle.n)), Vec::new());
     write_cells(cells, &mut text)?;
     if !std::fs::read(&file).is_ok_and(|there| there == text) {
         set_aside(&file)?;

@@ -138,7 +138,8 @@ pub(crate) fn growth(rules: &Rules, largest: u32) -> Result<Growth> {
     sizes.extend(large.into_par_iter().map(at).collect::<Result<Vec<_>>>()?);
     let (alpha, error) = extrapolate(sizes.iter().map(|&(_, alpha)| alpha).collect());
     if error > MOST_ERROR {
-        return Err(refusal(Error::unsupported("its values do not settle as n grows")));
+        let advice = if largest < LARGEST { "; try a larger --max" } else { "" };
+        return Err(refusal(Error::unsupported(format!("its values do not settle as n grows{advice}"))));
     }
     Ok(Growth { alpha, error, is_theorem: *rules == Problem::Queens, sizes })
 }

@@ -119,6 +119,7 @@ impl Probe {
 
         let question = Question { instance: InstanceId::Puzzle(puzzle), ..Question::default() };
         let mut rows: Vec<&Row> = self.batch.rows.iter().filter(|row| *row.question() == question).collect();
+        // This fails if the rows contradict each other, even those that are left out below.
         totals::answer(&question, &rows)?;
         // A certified probe must not lean on an unchecked row from an earlier one.
         rows.retain(|row| row.request.method.certify || self.options.certify != Some(true));

@@ -75,7 +75,8 @@ pub(super) struct CoverTree<'a> {
     /// Those past `depth` are kept for their memory.
     levels: Vec<Level>,
     depth: usize,
-    /// Room for one node's work: the gain of each option, the live options by falling gain, and a set of targets.
+    /// Room for one node's work: the gain of each option, the live options by falling gain, where each gain goes among
+    /// those, and a set of targets.
     gains: Vec<u32>,
     ranked: Vec<u32>,
     places: Vec<u32>,

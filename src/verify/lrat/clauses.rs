@@ -1,8 +1,9 @@
 //! The live clauses of a proof, by id and by literal.
 
-use std::collections::{BTreeSet, HashMap};
-use std::hash::{BuildHasher, Hasher, RandomState};
+use std::collections::BTreeSet;
 use std::ops::Not;
+
+use foldhash::HashMap;
 
 use super::ClauseId;
 
@@ -26,12 +27,12 @@ impl Not for Lit {
 
 /// Numbers variables in order of appearance, so that variable 2³¹ − 1 costs no more than variable 1.
 #[derive(Default)]
-pub(super) struct Variables(HashMap<u64, u32, Scatter>);
+pub(super) struct Variables(HashMap<u32, u32>);
 
 impl Variables {
     pub(super) fn literal(&mut self, dimacs: i32) -> Lit {
         let next = self.0.len() as u32;
-        let index = *self.0.entry(dimacs.unsigned_abs().into()).or_insert(next);
+        let index = *self.0.entry(dimacs.unsigned_abs()).or_insert(next);
         Lit(2 * index + u32::from(dimacs < 0))
     }
 
@@ -43,7 +44,7 @@ impl Variables {
 /// Clauses without repeated literals.
 #[derive(Default)]
 pub(super) struct Clauses {
-    by_id: HashMap<ClauseId, Box<[Lit]>, Scatter>,
+    by_id: HashMap<ClauseId, Box<[Lit]>>,
     /// Built at the first RAT step, since most proofs have none.
     by_literal: Option<BTreeSet<(Lit, ClauseId)>>,
 }
@@ -82,40 +83,5 @@ impl Clauses {
             self.by_id.iter().flat_map(|(&id, clause)| clause.iter().map(move |&literal| (literal, id))).collect()
         });
         index.range((literal, 0)..=(literal, ClauseId::MAX)).map(|&(_, id)| id).collect()
-    }
-}
-
-/// A quick hash of integers. Its key is random, so that no choice of ids can make it slow.
-#[derive(Clone)]
-struct Scatter(u64);
-
-impl Default for Scatter {
-    fn default() -> Self {
-        Self(RandomState::new().hash_one(0))
-    }
-}
-
-impl BuildHasher for Scatter {
-    type Hasher = Self;
-
-    fn build_hasher(&self) -> Self {
-        self.clone()
-    }
-}
-
-impl Hasher for Scatter {
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.write_u64(byte.into());
-        }
-    }
-
-    fn write_u64(&mut self, number: u64) {
-        let product = u128::from(self.0 ^ number) * 0x9E37_79B9_7F4A_7C15;
-        self.0 = (product >> 64) as u64 ^ product as u64;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }
