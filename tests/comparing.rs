@@ -178,15 +178,20 @@ fn a_b_file_starts_at_the_offset_and_only_a_term_past_the_known_ones_is_new() {
     folder.output("report runs.csv --out all --no-timings", 0);
     assert_eq!(folder.read("all/bfiles/b-queens.txt"), "0 1\n1 1\n2 0\n3 0\n4 2\n5 10\n");
     assert_eq!(folder.read("all/bfiles/b-toroidal.txt"), "1 1\n2 0\n3 0\n4 0\n5 10\n");
-    let b_files = std::fs::read_dir(folder.path("all/bfiles")).unwrap().map(|file| file.unwrap().path());
-    let fewest =
-        b_files.filter(|path| path.to_string_lossy().contains("b-least-queens-dominating")).exactly_one().ok().unwrap();
-    assert_eq!(std::fs::read_to_string(fewest).unwrap(), "1 1\n2 1\n3 1\n4 2\n5 3\n");
+    assert_eq!(folder.read("all/bfiles/b-least-queens-dominating.txt"), "1 1\n2 1\n3 1\n4 2\n5 3\n");
     assert_eq!(folder.column("all/tables/counts-rooks.csv", "mark"), [""; 6]);
 
     folder.write("known.txt", "1 1\n3 6\n").output("report runs.csv --out own --n 2..5 --known rooks=known.txt", 0);
     assert_eq!(folder.column("own/tables/counts-rooks.csv", "mark"), ["", "matches", "new", "new"]);
     assert!(folder.read("own/report.md").contains("The sequence starts at n = 0."));
+}
+
+#[test]
+fn a_table_of_optima_names_its_own_pieces() {
+    let folder = Folder::new();
+    folder.output("sweep rooks --n 3 --mode maximize --out runs.csv", 0);
+    folder.output("report runs.csv --out paper", 0);
+    assert!(folder.read("paper/report.md").contains("The most rooks: rooks"));
 }
 
 #[test]
@@ -196,6 +201,7 @@ fn orbits_under_an_imposed_symmetry_are_those_that_hold_a_fixed_solution() {
     // A352661 has 2, 2 and 12, and A352662 adds those with a half turn alone.
     assert_eq!([12, 13, 16].map(|n| orbits(&format!("superqueens {n}"), "quarter-turn")), ["2\n", "2\n", "12\n"]);
     assert_eq!(orbits("queens 8", "half-turn"), "1\n");
+    folder.run("count queens 8 --orbits").code(0).stdout("12\n").stderr(contains("queens 8 (orbits): sat"));
     // The ten involutions of 4 rooks lie in five orbits.
     assert_eq!(orbits("rooks 4", "y,x"), "5\n");
     assert_eq!(orbits("toroidal 7", "x+1,y+2"), "1\n");

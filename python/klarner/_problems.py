@@ -24,7 +24,7 @@ class Problem:
         return Problem, (self._recipe,)
 
     def __repr__(self) -> str:
-        return f"<klarner.Problem: {self._instance.title().replace('a DLX file', 'an exact cover')}>"
+        return f"<klarner.Problem: {self._instance.title()}>"
 
     @property
     def digest(self) -> str | None:

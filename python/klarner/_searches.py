@@ -80,7 +80,7 @@ def _search(settings: Settings) -> _klarner.Search:
 class Result:
     """What a search found. A notebook shows the picture of its solution."""
 
-    #: "unknown" after a timeout, and for any optimum that has a solution.
+    #: "unknown" after a timeout. `maximize` and `minimize` give only "unsat" or "unknown"; see `best` and `optimal`.
     status: Status
     #: Why it can be believed: "witness", "lrat", "pigeonhole", "exhaustive" or "claimed".
     evidence: str | None

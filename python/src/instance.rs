@@ -106,7 +106,11 @@ impl Instance {
     }
 
     fn title(&self) -> String {
-        self.0.to_string()
+        match (self.0.digest(), self.0.variables()) {
+            (Some(_), _) => self.0.to_string(),
+            (None, Some(_)) => "a formula".into(),
+            (None, None) => "an exact cover".into(),
+        }
     }
 
     fn digest(&self) -> Option<String> {

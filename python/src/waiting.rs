@@ -1,6 +1,5 @@
 //! Waits for Rust without the GIL, and listens for Ctrl-C meanwhile.
 
-use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -22,15 +21,13 @@ pub fn wait_for<T: Send>(
     mut each_tick: impl FnMut(Python) -> PyResult<()> + Send,
     work: impl FnOnce(&CancelToken) -> klarner::Result<T> + Send,
 ) -> PyResult<T> {
-    let (cancel, (send, ending)) = (CancelToken::default(), mpsc::channel());
-    let ending = Mutex::new(ending);
+    let cancel = CancelToken::default();
     py.detach(|| {
         thread::scope(|scope| {
-            let cancel = &cancel;
+            let (cancel, (send, ending)) = (&cancel, mpsc::channel());
             thread::Builder::new()
                 .stack_size(STACK_BYTES)
                 .spawn_scoped(scope, move || send.send(guarded(|| work(cancel))).is_ok())?;
-            let ending = ending.lock().expect("nobody else holds it");
             loop {
                 match ending.recv_timeout(TICK) {
                     Ok(result) => return result,

@@ -90,3 +90,10 @@ def test_items_may_still_be_called_0_and_1():
 def test_costs_name_just_the_options(costs, words):
     with pytest.raises(klarner.InvalidInput, match=words):
         klarner.exact_cover({"A": [1], "B": [1]}, costs=costs)
+
+
+def test_a_problem_shows_its_kind_or_its_own_name():
+    board = klarner.problem({"name": "a DLX file", "dimensions": 2, "moves": ["rook"]}, 4)
+    assert repr(board) == "<klarner.Problem: a DLX file 4>"
+    assert repr(klarner.exact_cover({"A": [1]})) == "<klarner.Problem: an exact cover>"
+    assert repr(klarner.formula([[1]])) == "<klarner.Problem: a formula>"

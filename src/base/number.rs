@@ -1,4 +1,6 @@
-//! Large whole numbers as people type them.
+//! Whole numbers: as people type them and read them, and their gcd.
+
+use std::fmt::Display;
 
 use super::error::{Error, Result};
 
@@ -16,6 +18,16 @@ pub(crate) fn size(text: &str) -> Result<u64> {
 
 pub(crate) fn positive_size(text: &str) -> Result<u64> {
     Some(size(text)?).filter(|&size| size > 0).ok_or_else(|| Error::usage("it must be at least 1"))
+}
+
+/// "1 run", "2 runs".
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+pub(crate) fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 fn digits(text: &str) -> Option<u64> {

@@ -19,7 +19,7 @@ impl Shuffler {
         order
     }
 
-    /// Where a search starts among so many subproblems. It takes those before that last.
+    /// Where a search starts among so many subproblems. The ones before that place come last.
     pub(crate) fn start(mut self, subproblems: u64) -> u64 {
         self.0.random_range(0..subproblems.max(1))
     }

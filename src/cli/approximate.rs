@@ -7,6 +7,7 @@ use super::json::{self, Asked, Estimated};
 use super::options::{InstanceArgs, commands};
 use super::{progress, summary};
 use crate::base::error::Result;
+use crate::base::number::counted;
 use crate::ledger::{Reason, estimates};
 use crate::question::{Estimate, Mode};
 use crate::search::Event;
@@ -61,7 +62,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         })?;
     } else {
         print_line(format_args!("{}: {}", summary::subject(&row.request), estimates::describe(estimate)))?;
-        let runs = estimate.and_then(Estimate::tally).map(|tally| format!(", {} runs", tally.runs));
+        let runs = estimate.and_then(Estimate::tally).map(|tally| format!(", {}", counted(tally.runs, "run")));
         warn(format_args!("{}{}, {}", row.answered_by(), runs.unwrap_or_default(), row.reason));
     }
     let is_complete = row.reason == Reason::Done && estimate.is_some_and(|estimate| estimate.doubt().is_none());

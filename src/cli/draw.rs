@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::console::{Exit, warn_all};
 use super::options::{self, Flags, PROBLEMS, commands};
 use crate::base::error::{Error, InFile, Result};
-use crate::draw::canvas::Format;
-use crate::draw::{Figure, View, draw_tiling};
+use crate::draw::View;
 use crate::format::board::{self, Role};
 use crate::format::dlx::chosen;
 use crate::format::variant;
 use crate::job::source::Source;
+use crate::library;
 use crate::problem::{Extent, Goal};
 use crate::question::{InstanceKind, Solution};
 use crate::search;
@@ -72,13 +72,13 @@ fn draw_cover(args: &Args, options: &Options) -> Result<()> {
     let InstanceKind::Cover(model) = &instance.kind else {
         return Err(Error::usage(format!("{} is a formula, which has no board to draw", args.problem)));
     };
-    let chosen = chosen::read(&args.board, model, Role::Solution)?;
-    search::verify(&instance, &Solution::Options(chosen.clone()))
+    let solution = Solution::Options(chosen::read(&args.board, model, Role::Solution)?);
+    search::verify(&instance, &solution)
         .map_err(|fault| fault.within(format!("this is no solution of {}", args.problem)))
         .in_file(&args.board)?;
     warn_all(&instance.notes);
     let name = Path::new(&args.problem).file_name().unwrap_or_default().to_string_lossy();
-    draw_tiling(model, &chosen, args.title.as_deref().unwrap_or(&name), &args.out)
+    library::draw(&instance, &solution, &args.out, None, Some(args.title.as_deref().unwrap_or(&name)))
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
@@ -90,14 +90,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         rules => &rules?,
     };
     options::require_board_file(&args.problem, &args.board)?;
-    let format = Format::of(&args.out)?;
     let board = board::read_placement(&args.board, rules, options.cells().hints(args.n, options.goal))?;
     options.goal = options.goal.or(board.black.as_ref().map(|_| Goal::Peaceable));
     let instance = options.source(rules, args.n.unwrap_or(board.n.into()), None)?.load()?;
-    let (puzzle, solution) = (instance.puzzle().expect("rules give a puzzle"), board.solution());
-    let view = View::choose(args.view, puzzle, format)?;
     warn_all(&board.notes);
     warn_all(&instance.notes);
-    Figure { puzzle, armies: &solution.armies(), title: args.title.as_deref() }.save(view, &args.out)?;
+    library::draw(&instance, &board.solution(), &args.out, args.view.map(View::name), args.title.as_deref())?;
     Ok(Exit::SUCCESS)
 }

@@ -39,7 +39,10 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let wanted = args.instance.wanted(Mode::Solve)?;
     let instance = wanted.source.load()?;
     let request = wanted.request.about(&instance);
-    let named_dlx = args.out.as_ref().is_some_and(|path| path.extension().is_some_and(|extension| extension == "dlx"));
+    let named_dlx = args
+        .out
+        .as_ref()
+        .is_some_and(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlx")));
     let kind = match args.format {
         Some(Format::Dlx) => FileKind::Dlx,
         None if named_dlx => FileKind::Dlx,

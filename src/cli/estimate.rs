@@ -7,6 +7,7 @@ use super::json::{self, Asked};
 use super::options::{InstanceArgs, Wanted, commands};
 use super::progress;
 use crate::base::error::Result;
+use crate::base::number::counted;
 use crate::base::time;
 use crate::job::worker::Driver;
 use crate::question::{Mode, Note, Request};
@@ -68,15 +69,18 @@ fn describe(request: &Request, estimate: &Estimate, out: &mut dyn Write) -> Resu
     let Estimate { backend_used, parts, thin, samples, timeouts, core_hours, set_up_s, peak_mib, solutions } = estimate;
     let interval = |range: &Range| format!("(95% interval {} to {})", rounded(range.low), rounded(range.high));
     let (drawn, each) = match thin {
-        1 => (format!("{samples} of {parts} parts sampled"), "part"),
-        _ => (format!("{samples} samples, each one anchor in {thin} from one of {parts} parts"), "sample"),
+        1 => (format!("{samples} of {} sampled", counted(parts, "part")), "part"),
+        _ => (format!("{samples} samples, each one anchor in {thin} from one of {}", counted(parts, "part")), "sample"),
     };
     writeln!(out, "{} on {backend_used}: {drawn}", request.subject())?;
     let (hours, is_exact) = (rounded(core_hours.estimate), *samples as u64 == parts * thin);
     match timeouts {
         0 if is_exact => writeln!(out, "search: exactly {} s", rounded(3600.0 * core_hours.estimate))?,
         0 => writeln!(out, "search: {hours} core-hours {}", interval(core_hours))?,
-        _ => writeln!(out, "search: more than {hours} core-hours, since {timeouts} samples ran out of time")?,
+        _ => {
+            let samples = counted(timeouts, "sample");
+            writeln!(out, "search: more than {hours} core-hours, since {samples} ran out of time")?
+        }
     }
     writeln!(out, "each {each}: {} s of set-up, {} MiB", rounded(*set_up_s), rounded(*peak_mib))?;
     match solutions {

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use super::console::{Notes, print, warn};
 use super::progress;
+use crate::base::number::counted;
 use crate::format::solution::Found;
 use crate::ledger::{Reason, Row};
 use crate::question::{Instance, Note};
@@ -62,7 +63,7 @@ impl Follower {
 
     pub(super) fn begin(&self, jobs: &[PlannedJob]) {
         *self.tally.lock().unwrap_or_else(PoisonError::into_inner) = Tally { jobs: jobs.len(), ..Tally::default() };
-        progress::begin(format_args!("{} jobs", jobs.len()));
+        progress::begin(counted(jobs.len(), "job"));
     }
 
     fn tell_ending(&self, job: &PlannedJob, row: &Row, tally: &mut Tally) {

@@ -32,7 +32,7 @@ pub(super) struct Args {
     #[command(flatten)]
     instance: InstanceArgs<{ commands::LIST }>,
     /// Stop after this many solutions
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = crate::base::number::size)]
     limit: Option<u64>,
     #[command(flatten)]
     output: OutputArgs,
@@ -41,7 +41,7 @@ pub(super) struct Args {
 /// Where the solutions go, and in what form.
 #[derive(clap::Args)]
 pub(super) struct OutputArgs {
-    /// Write to this file instead of standard output. A list that a limit cuts short goes to FILE.partial
+    /// Write to this file instead of standard output. A list that is cut short, other than by --limit, goes to FILE.partial
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// boards, permutation or csv [default: csv if FILE ends in .csv, else boards]

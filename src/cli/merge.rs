@@ -11,6 +11,7 @@ use super::hints::one_line;
 use super::options::{Flags, commands};
 use super::totals::print_totals;
 use crate::base::error::Result;
+use crate::base::number::counted;
 use crate::base::time;
 use crate::job::worker::Driver;
 use crate::ledger::merge::Merge;
@@ -95,8 +96,9 @@ fn advice_on_jobs(lacking: &[(&PlannedJob, Option<Reason>)], jobs: usize, rows: 
     let shard_of = |job: &PlannedJob| shards.map(|of| Part { index: job.number as u64 % of, of });
     let shards = Part::ranges(lacking.iter().filter_map(|(job, _)| shard_of(job)));
     let place = if shards.is_empty() { String::new() } else { format!(", in shard {}", shards.join(", ")) };
+    let (jobs, (are, them)) = (counted(jobs, "job"), if lacking.len() == 1 { ("is", "it") } else { ("are", "them") });
     let missing = (!lacking.is_empty())
-        .then(|| format!("{} of {jobs} jobs are missing{place}; the same sweep runs them", lacking.len()));
+        .then(|| format!("{} of {jobs} {are} missing{place}; the same sweep runs {them}", lacking.len()));
     let is_interrupted = lacking.iter().any(|&(_, ending)| ending == Some(Reason::Interrupted));
     let split = is_interrupted
         .then(|| "if a job was interrupted because it outlasts the time allowed, set --split or double it".into());
@@ -122,7 +124,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     if let Some(out) = &args.out {
         merge.write(out)?;
-        warn(format_args!("{}: {} rows, {} duplicates dropped", out.display(), merge.rows.len(), merge.duplicates));
+        let (rows, duplicates) = (counted(merge.rows.len(), "row"), counted(merge.duplicates, "duplicate"));
+        warn(format_args!("{}: {rows}, {duplicates} dropped", out.display()));
     }
     warn_all(&merge.notes);
 

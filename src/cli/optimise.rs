@@ -22,11 +22,7 @@ const ENDING: &str = "It tells of each better solution and bound, and keeps them
                       if the best is proved optimal, 3 if a limit came first, and 20 if there is no solution.";
 
 pub(super) fn long_about(about: &str) -> String {
-    format!(
-        "{about}
-
-{ENDING}"
-    )
+    format!("{about}\n\n{ENDING}")
 }
 
 #[derive(clap::Args)]

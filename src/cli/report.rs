@@ -24,7 +24,7 @@ pub(super) struct Args {
     /// Write the answers alone, with no scores or plots
     #[arg(long, conflicts_with_all = ["png", "no_titles", "versus", "ScoringArgs"])]
     no_timings: bool,
-    /// Write each plot as vector PDF too, without its title, and report.tex, a paper with every table and plot
+    /// Write each plot as vector PDF too, without its title, and report.tex, a paper with the main tables and plots
     #[arg(long)]
     pdf: bool,
     /// Leave the titles out of the SVG and PNG plots too

@@ -10,6 +10,7 @@ use super::outputs::set_aside_stale;
 use super::verify_proofs::Theorem;
 use super::{json, options};
 use crate::base::error::{Error, Result};
+use crate::base::number::counted;
 use crate::format::solution::write_cells;
 use crate::format::table::{self, Align};
 use crate::problem::Cell;
@@ -82,14 +83,16 @@ fn write_claims(claims: &[Claim], miss: &str, out: &mut dyn Write) -> io::Result
 fn write_sample(sample: &Sampled, out: &mut dyn Write) -> io::Result<()> {
     writeln!(
         out,
-        "\nLemma 3.1: a sample S of {} cells (draw {}). Its bounds are claimed only for large n",
-        sample.cells, sample.draws
+        "\nLemma 3.1: a sample S of {} (draw {}). Its bounds are claimed only for large n",
+        counted(sample.cells, "cell"),
+        sample.draws
     )?;
     write_claims(&sample.loads, "not met", out)?;
     let Some(matching) = &sample.matching else {
         return writeln!(out, "\nLocal search found no board inside any of the {} samples", sample.draws);
     };
-    writeln!(out, "\nA verified board inside S, as a rainbow matching: {} edges, no colour twice", matching.len())?;
+    let edges = counted(matching.len(), "edge");
+    writeln!(out, "\nA verified board inside S, as a rainbow matching: {edges}, no colour twice")?;
     let digits = matching.len().to_string().len();
     for edge in matching.iter().take(LISTED_EDGES) {
         let [sum, difference] = &edge.colours;

@@ -1,4 +1,4 @@
-//! What `solve`, `count` and `list` say about a finished run.
+//! What the commands that search say about a finished run.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -51,7 +51,7 @@ pub(super) struct Json<'a> {
 
 /// It shows the first cell of each kind as it was read, so that a file that counts from 0 is noticed.
 pub(super) fn subject(request: &Request) -> String {
-    let mut subject = request.subject().to_string();
+    let mut subject = format!("{}{}", request.subject(), if request.question.orbits { " (orbits)" } else { "" });
     let lists = request
         .question
         .puzzle()

@@ -12,6 +12,7 @@ use super::json;
 use super::options::{Flags, commands, literal};
 use super::totals::print_totals;
 use crate::base::error::{Error, Result};
+use crate::base::number::counted;
 use crate::job::worker::Driver;
 use crate::ledger::Reason;
 use crate::sweep::batch::Batch;
@@ -57,7 +58,7 @@ fn dry_run(jobs: &[PlannedJob], options: &Options, as_json: bool) -> Result<Exit
     let threads = jobs.iter().map(|job| job.group.request.limits.thread_count()).max().unwrap_or(1);
     let cpus =
         Some(threads * options.jobs.unwrap_or(1)).filter(|&cpus| cpus > 1).map(|cpus| format!(", on {cpus} CPUs"));
-    warn(format_args!("{} jobs, {left} to run{}", jobs.len(), cpus.unwrap_or_default()));
+    warn(format_args!("{}, {left} to run{}", counted(jobs.len(), "job"), cpus.unwrap_or_default()));
     Ok(Exit::SUCCESS)
 }
 
@@ -66,7 +67,7 @@ fn summarise(jobs: &[PlannedJob], batch: &Batch, as_json: bool) -> Result<()> {
     let reasons = batch.new_rows().iter().map(|row| row.reason).sorted().dedup_with_count();
     let reasons: BTreeMap<Reason, usize> = reasons.map(|(count, reason)| (reason, count)).collect();
     let words = reasons.iter().map(|(reason, count)| format!(", {count} {reason}")).join("");
-    warn(format_args!("{} jobs, {} new rows{words}", jobs.len(), batch.new_rows().len()));
+    warn(format_args!("{}, {}{words}", counted(jobs.len(), "job"), counted(batch.new_rows().len(), "new row")));
     let object = json!({ "jobs": jobs.len(), "new_rows": batch.new_rows().len(), "reasons": reasons });
     print_totals(&batch.totals(jobs)?, as_json.then_some(object))
 }

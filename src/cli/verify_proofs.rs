@@ -9,6 +9,7 @@ use super::console::Exit;
 use super::options::{self, PROBLEMS};
 use super::{json, progress};
 use crate::base::error::{Error, InFile, Result};
+use crate::base::number::counted;
 use crate::format::{dimacs, text, variant};
 use crate::model::Cnf;
 use crate::problem::Rules;
@@ -102,7 +103,10 @@ fn verify_encoding(problem: &Rules, n: u32, path: &Path, json: bool) -> Result<(
     let encoding::Reasons { attacks, lines, implied_lines } = reasons;
     let text = format!(
         "valid: every clause follows from the definition of {problem} {n}\n\
-         # {attacks} attacking pairs, {lines} lines that must hold a queen, {implied_lines} implied lines"
+         # {}, {} that must hold a queen, {}",
+        counted(attacks, "attacking pair"),
+        counted(lines, "line"),
+        counted(implied_lines, "implied line")
     );
     json::print_valid(json, &reasons, text)
 }
@@ -118,9 +122,11 @@ fn verify_proof(cnf_path: &Path, proof_path: &Path, json: bool) -> Result<()> {
         .in_file(proof_path)?;
     let lrat::Summary { input_clauses, lemmas, rat_lemmas, deletions, peak_clauses } = summary;
     let text = format!(
-        "valid: the formula is unsatisfiable\n\
-         # {input_clauses} clauses, {lemmas} lemmas ({rat_lemmas} RAT), {deletions} deletions, \
-         at most {peak_clauses} clauses live"
+        "valid: the formula is unsatisfiable\n# {}, {} ({rat_lemmas} RAT), {}, at most {} live",
+        counted(input_clauses, "clause"),
+        counted(lemmas, "lemma"),
+        counted(deletions, "deletion"),
+        counted(peak_clauses, "clause")
     );
     json::print_valid(json, &summary, text)
 }

@@ -10,6 +10,7 @@ use super::perspective::{STILL_ANGLE, perspective};
 use super::{arcs, cube, flat, hexagons};
 use crate::base::error::{Error, Result};
 use crate::base::names::named_enum;
+use crate::base::number::counted;
 use crate::ledger::maxima::describe_value;
 use crate::problem::{Cell, Edge, Goal, Problem, Puzzle, Shape, slater};
 use crate::verify::{self, board::Fault};
@@ -33,7 +34,7 @@ named_enum! {
 
 impl View {
     /// The view `wanted`, or else the usual one, if it suits the problem and the file's format.
-    pub(crate) fn choose(wanted: Option<Self>, puzzle: &Puzzle, format: Format) -> Result<Self> {
+    fn choose(wanted: Option<Self>, puzzle: &Puzzle, format: Format) -> Result<Self> {
         // The other views show nothing but queens at peace on a whole square or cube.
         let (rules, has_more_to_show) = (&puzzle.rules, puzzle.needs_moves() || !puzzle.blocked.is_empty());
         let suitable: &[Self] = match (rules.built_in(), rules.shape()) {
@@ -86,8 +87,9 @@ pub(crate) struct Figure<'a> {
 
 impl Figure<'_> {
     /// Writes the picture. Its notes say that the pieces meet their goal, so that is checked first.
-    pub(crate) fn save(&self, view: View, path: &Path) -> Result<()> {
+    pub(crate) fn save(&self, wanted: Option<View>, path: &Path) -> Result<()> {
         let Self { puzzle, armies, title } = *self;
+        let view = View::choose(wanted, puzzle, Format::of(path)?)?;
         let (rules, n, cells) = (&puzzle.rules, puzzle.n, armies[0]);
         let (largest, side) = (view.largest_n(rules.shape()), puzzle.region().longest_side());
         if puzzle.is_empty() {
@@ -172,12 +174,11 @@ impl Figure<'_> {
             let size = puzzle.sides.map_or_else(|| format!("n = {n}"), |sides| sides.to_string().replace('x', " × "));
             return format!("{rules}, {size}: {}", describe_value(Some(puzzle), cells.len() as u64));
         } else if rules.variant().is_some() {
-            return format!("{rules}, n = {n}: {} piece{}", cells.len(), if cells.len() == 1 { "" } else { "s" });
+            return format!("{rules}, n = {n}: {}", counted(cells.len(), "piece"));
         }
         let needed = (n as usize).pow(shape.dimensions() as u32 - 1);
         let noun = if shape == Shape::Pairing { "pair" } else { "queen" };
-        let plural = if needed == 1 { "" } else { "s" };
         let part = if cells.len() == needed { String::new() } else { format!("{} of ", cells.len()) };
-        format!("{rules}, n = {n}: {part}{needed} {noun}{plural}")
+        format!("{rules}, n = {n}: {part}{}", counted(needed, noun))
     }
 }

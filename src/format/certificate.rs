@@ -6,12 +6,13 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::text::{content_lines, quote};
+use super::entries::{read_entries, required};
+use super::text::quote;
 use crate::base::error::Error;
 use crate::verify::induction::{Certificate, Patch, Term};
 
 const NAME: &str = "slater-induction";
-const VERSION: i64 = 1;
+const VERSION: u64 = 1;
 /// Keeps every sum and product in the checker far from overflow.
 const LARGEST_NUMBER: i64 = 1_000_000;
 
@@ -57,31 +58,13 @@ impl FromStr for Certificate {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let mut lines = content_lines(text);
-
-        let (number, header) = lines.next().unwrap_or((1, ""));
-        let (head, version) = header.split_once(':').unwrap_or_default();
-        if !head.split_whitespace().eq([NAME, "version"]) {
-            return Err(Error::at_line(number, format!("a certificate starts with '{NAME} version: {VERSION}'")));
-        }
-        if integer(version) != Ok(VERSION) {
-            let found = quote(version.trim());
-            return Err(Error::at_line(
-                number,
-                format!("the format version is {found}, and this program reads {VERSION}"),
-            ));
-        }
-
         let mut draft = Draft::default();
-        for (number, line) in lines {
-            draft.read(line).map_err(|problem| Error::at_line(number, problem))?;
-        }
-        let missing = |name: &str| Error::input(format!("the '{name}:' line is missing"));
+        read_entries(text, NAME, VERSION, |line| draft.read(line))?;
         Ok(Self {
-            reserved: draft.reserved.ok_or_else(|| missing("reserved"))?,
-            block: draft.block.ok_or_else(|| missing("block"))?,
-            bound: draft.bound.ok_or_else(|| missing("bound"))?,
-            impossible: draft.impossible.ok_or_else(|| missing("impossible"))?,
+            reserved: required(draft.reserved, "reserved")?,
+            block: required(draft.block, "block")?,
+            bound: required(draft.bound, "bound")?,
+            impossible: required(draft.impossible, "impossible")?,
             patches: draft.patches,
             boards: draft.boards,
             open_boards: draft.open_boards,

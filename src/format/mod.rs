@@ -8,6 +8,7 @@ pub(crate) mod delimited;
 pub(crate) mod dimacs;
 pub(crate) mod dlx;
 pub(crate) mod draft;
+mod entries;
 mod foreign;
 pub(crate) mod instance;
 pub(crate) mod lean;

@@ -27,6 +27,11 @@ pub(crate) fn is_stream(path: &Path) -> bool {
         || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
+/// Opens a path of which [`is_stream`] holds.
+pub(crate) fn open_stream(path: &Path) -> Result<File> {
+    Ok(File::options().append(true).open(if path == "-" { Path::new("/dev/stdout") } else { path })?)
+}
+
 /// Refuses a file without write permission, though its folder would let us replace it, or we are root.
 pub(crate) fn spare_read_only(path: &Path) -> Result<()> {
     match fs::metadata(path) {
@@ -75,7 +80,7 @@ pub(crate) fn replace_file(path: &Path, content: impl FnOnce(&mut dyn Write) -> 
     let write = || -> Result<()> {
         packed::refuse_name(path)?;
         if is_stream(path) {
-            return fill(&File::options().append(true).open(path)?);
+            return fill(&open_stream(path)?);
         }
         let draft = Draft::beside(path)?;
         fill(draft.file())?;

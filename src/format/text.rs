@@ -66,16 +66,17 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 }
 
 /// Text in which every line ends in `\n` alone. Bytes that are not UTF-8 stay as they are.
-pub(crate) fn tidy(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let mut text = Vec::with_capacity(bytes.len());
-    transcoded(&bytes[..]).read_to_end(&mut text)?;
+pub(crate) fn tidy(mut text: Vec<u8>) -> Result<Vec<u8>> {
+    let kind = if text.starts_with(b"\x93NUMPY") { Some("npy") } else { infer::get(&text).map(|it| it.extension()) };
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = text[..] {
+        let utf16 = std::mem::take(&mut text);
+        transcoded(&utf16[..]).read_to_end(&mut text)?;
+    }
     // Some formats are known by two letters, which text may start with too.
-    let kind = if bytes.starts_with(b"\x93NUMPY") { Some("npy") } else { infer::get(&bytes).map(|it| it.extension()) };
     if let Some(kind) = kind.filter(|_| text.contains(&0)) {
         return Err(Error::input(format!("it is a .{kind} file; unpack it, or save it as text")));
     }
-    drop(bytes);
-    // Joined files have marks inside, and DOS ended a file with Ctrl-Z.
+    // A byte-order mark may be anywhere in joined files, and DOS ended a file with Ctrl-Z.
     for (old, new) in [("\r\n", "\n"), ("\r", "\n"), ("\u{feff}", ""), ("\u{1a}", "")] {
         if text.contains_str(old) {
             text = text.replace(old, new);

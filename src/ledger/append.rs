@@ -13,7 +13,7 @@ use super::lock::Locked;
 use super::write::{write_ledger, write_rows, write_widened};
 use super::{Contents, Row, SOLUTIONS, read};
 use crate::base::error::{Error, InFile, Result};
-use crate::format::output::{folder_of, is_stream, replace_file, spare_read_only};
+use crate::format::output::{folder_of, is_stream, open_stream, replace_file, spare_read_only};
 use crate::format::{draft, packed, text};
 
 /// Every row reaches the system at once. Waiting for the disk is skipped only for rows that come faster than this.
@@ -120,7 +120,7 @@ impl LedgerFile {
             self.reopen(path)?;
         }
         let (names, mut line) = (self.header.as_ref().map_or_else(header::newest, |it| it.names.clone()), Vec::new());
-        write_rows([row], &names, &mut line)?;
+        write_rows(std::slice::from_ref(row), &names, &mut line)?;
         self.write_whole(&line).in_file(path)
     }
 
@@ -151,8 +151,8 @@ impl Appender {
         packed::refuse_name(path).in_file(path)?;
         spare_read_only(path)?;
         let appender = |target| Self { path: path.to_owned(), target, taken: 0 };
-        if path != "-" && is_stream(path) {
-            let mut stream = File::options().append(true).open(path).in_file(path)?;
+        if is_stream(path) {
+            let mut stream = open_stream(path).in_file(path)?;
             write_ledger(&[], &[], &mut stream).in_file(path)?;
             return Ok((appender(Target::Stream(stream)), Contents::default()));
         }

@@ -11,7 +11,7 @@ use crate::base::memory::MIB;
 use crate::format::table::unguard_text;
 use crate::format::text::quote;
 use crate::problem::{Cell, Extent, Goal, Pieces, Puzzle, Rules, Variant};
-use crate::question::{Estimate, Feature, InstanceId, Part, Request, Switch, UserFile};
+use crate::question::{Estimate, Feature, InstanceId, Part, Question, Request, Switch, UserFile};
 
 /// The format of the rows that this build writes.
 pub(super) const FORMAT: u32 = 5;
@@ -23,7 +23,7 @@ pub(super) enum Need {
     Filled,
     /// An empty cell means something, so the column must be there to say it.
     Present,
-    /// Rows of its format were written before it. A ledger gains it with its next row, whose check shows if it is lost.
+    /// Some ledgers of its format lack it, and gain it with their next row. If it is deleted, that row's check fails.
     Added,
     /// No answer, total or score depends on it.
     Optional,
@@ -37,9 +37,9 @@ pub(super) struct Column {
     pub since: u32,
 }
 
-/// The cells that make a value only together, or in another unit.
-#[derive(Default)]
-struct Loose {
+/// The cells that state an instance. Rows in sequence mostly share them, and they are slow to make and to read.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Stated {
     problem: String,
     n: Option<u32>,
     given: Vec<Cell>,
@@ -48,6 +48,19 @@ struct Loose {
     invariant: String,
     queens: Option<u32>,
     instance_sha256: String,
+    sides: Option<Extent>,
+    walls: Vec<Cell>,
+    goal: Option<Goal>,
+    /// `best`, or the formula that gave `queens`.
+    pieces: String,
+}
+
+/// The puzzle that was read last, with its cells.
+pub(super) type LastPuzzle = Option<(Stated, InstanceId)>;
+
+/// The other cells that make a value only together, or in another unit.
+#[derive(Default)]
+struct Loose {
     part: Option<u64>,
     parts: Option<u64>,
     memory_mib: Option<f64>,
@@ -59,35 +72,35 @@ struct Loose {
     log10_low: Derived,
     log10_high: Derived,
     check: String,
-    sides: Option<Extent>,
-    walls: Vec<Cell>,
-    goal: Option<Goal>,
-    /// `best`, or the formula that gave `queens`.
-    pieces: String,
     shuffle: Option<bool>,
 }
 
 /// Gives the header, the writer and the reader from one list, so that they cannot drift apart.
 macro_rules! columns {
-    (|$row:ident, $loose:ident| $($since:literal $need:ident $name:ident: $place:expr,)+) => {
+    (|$row:ident, $stated:ident, $loose:ident| $($since:literal $need:ident $name:ident: $place:expr,)+) => {
         /// In the order that they are written. [`FORMAT_COLUMN`] follows them.
         pub(super) const COLUMNS: &[Column] =
             &[$(Column { name: stringify!($name), need: Need::$need, since: $since },)+];
 
-        fn write_cells($row: &Row, $loose: &Loose) -> Vec<String> {
-            vec![$($place.write(),)+]
+        fn write_cells($row: &Row, $stated: &Stated, $loose: &Loose) -> [String; COLUMNS.len()] {
+            [$($place.write(),)+]
         }
 
-        fn read_cells<'a>(mut cells: impl Iterator<Item = &'a str>, $row: &mut Row, $loose: &mut Loose) -> Result<()> {
+        fn read_cells<'a>(
+            mut cells: impl Iterator<Item = &'a str>,
+            $row: &mut Row,
+            $stated: &mut Stated,
+            $loose: &mut Loose,
+        ) -> Result<()> {
             $($place = read(stringify!($name), Need::$need, cells.next().unwrap_or_default())?;)+
             Ok(())
         }
     };
 }
 
-columns! { |row, loose|
-    1 Filled problem: loose.problem,
-    1 Present n: loose.n,
+columns! { |row, stated, loose|
+    1 Filled problem: stated.problem,
+    1 Present n: stated.n,
     1 Filled mode: row.request.mode,
     1 Filled backend: row.request.method.backend,
     1 Present backend_used: row.backend_used,
@@ -118,9 +131,9 @@ columns! { |row, loose|
     1 Present memory_mib: loose.memory_mib,
     1 Present solver: row.request.method.solver,
     1 Present file: row.provenance.file,
-    1 Present given: loose.given,
-    1 Present blocked: loose.blocked,
-    1 Filled instance_sha256: loose.instance_sha256,
+    1 Present given: stated.given,
+    1 Present blocked: stated.blocked,
+    1 Filled instance_sha256: stated.instance_sha256,
     1 Optional size: row.provenance.size,
     1 Present solution: row.solution,
     1 Present cnf_sha256: row.cnf_sha256,
@@ -130,9 +143,9 @@ columns! { |row, loose|
     1 Present solver_version: row.provenance.solver_version,
     1 Present cpu: row.provenance.cpu,
     1 Filled started: row.provenance.started,
-    2 Present rules: loose.rules,
-    2 Present invariant: loose.invariant,
-    2 Present queens: loose.queens,
+    2 Present rules: stated.rules,
+    2 Present invariant: stated.invariant,
+    2 Present queens: stated.queens,
     3 Present best: row.best,
     3 Present bound: row.bound,
     4 Present vectors: row.request.method.vectors,
@@ -146,10 +159,10 @@ columns! { |row, loose|
     5 Added log10: loose.log10,
     5 Added log10_low: loose.log10_low,
     5 Added log10_high: loose.log10_high,
-    5 Added sides: loose.sides,
-    5 Added walls: loose.walls,
-    5 Added goal: loose.goal,
-    5 Added pieces: loose.pieces,
+    5 Added sides: stated.sides,
+    5 Added walls: stated.walls,
+    5 Added goal: stated.goal,
+    5 Added pieces: stated.pieces,
     5 Added shuffle: loose.shuffle,
     5 Added variables: row.cost.variables,
     5 Added clauses: row.cost.clauses,
@@ -174,34 +187,10 @@ fn part_of(column: &str, index: Option<u64>, of: Option<u64>) -> Result<Option<P
     }
 }
 
-impl Loose {
-    fn of(row: &Row) -> Self {
-        let Request { question, share, limits, .. } = &row.request;
-        let [(part, parts), (shard, shards)] = [share.part, row.shard].map(|it| it.map(|it| (it.index, it.of)).unzip());
-        let differing = itertools::izip!(Switch::ALL, row.asked, row.switches_in_force());
-        let differing = differing.filter(|(_, asked, in_force)| asked != in_force);
-        let asked = differing.map(|(switch, asked, _)| format!("{switch}={asked}")).join(" ");
-        let memory_mib = limits.memory.map(|bytes| bytes as f64 / MIB);
+impl Stated {
+    pub(super) fn of(question: &Question) -> Self {
         let (problem, n, instance_sha256) = (question.name().into(), question.n(), question.digest());
-        let check = soundness::check_of(row, &instance_sha256);
-        let (low, high) = row.estimate.as_ref().and_then(Estimate::interval).unzip();
-        let any = Self {
-            problem,
-            n,
-            instance_sha256,
-            part,
-            parts,
-            memory_mib,
-            asked,
-            shard,
-            shards,
-            log10: Derived(row.estimate.as_ref().and_then(Estimate::log10)),
-            log10_low: Derived(low),
-            log10_high: Derived(high),
-            check,
-            shuffle: row.shuffle.then_some(true),
-            ..Self::default()
-        };
+        let any = Self { problem, n, instance_sha256, ..Self::default() };
         let Some(puzzle) = question.puzzle() else { return any };
         let Puzzle { rules, n: _, sides, walls, goal: _, given, blocked, quotas, invariant: _, queens } =
             puzzle.clone();
@@ -235,9 +224,15 @@ impl Loose {
         self.invariant.split_whitespace().try_fold(puzzle, Puzzle::invariant_under).map_err(blame("column invariant"))
     }
 
-    fn fill(&self, row: &mut Row) -> Result<()> {
-        let Row { request, provenance, .. } = row;
-        if provenance.file.is_empty() {
+    fn fill(&self, Row { request, provenance, .. }: &mut Row, last: &mut LastPuzzle) -> Result<()> {
+        if !provenance.file.is_empty() {
+            let (name, sha256) = (self.problem.clone(), self.instance_sha256.clone());
+            request.question.instance = InstanceId::File(UserFile { name, n: self.n, sha256 });
+            // Of all that a SAT solver is given, only a formula needs no encoding.
+            request.outline.features.extend(request.method.amo.is_none().then_some(Feature::Formulas));
+        } else if let Some((_, instance)) = last.as_ref().filter(|(stated, _)| stated == self) {
+            request.question.instance = instance.clone();
+        } else {
             request.question.instance = InstanceId::Puzzle(self.puzzle()?);
             // Without this, a lost cell would turn "no, with these queens given" into "no".
             if request.question.digest() != self.instance_sha256 {
@@ -245,17 +240,37 @@ impl Loose {
                     "column instance_sha256 is not the digest of what problem, n, given, blocked, file, rules, invariant, queens, sides, walls, goal and pieces say",
                 ));
             }
-        } else {
-            request.question.instance = InstanceId::File(UserFile {
-                name: self.problem.clone(),
-                n: self.n,
-                sha256: self.instance_sha256.clone(),
-            });
-            // Of all that a SAT solver is given, only a formula needs no encoding.
-            request.outline.features.extend(request.method.amo.is_none().then_some(Feature::Formulas));
+            *last = Some((self.clone(), request.question.instance.clone()));
         }
-        request.share.part = part_of("part", self.part, self.parts)?;
-        request.limits.memory = self.memory_mib.map(|mib| (mib * MIB).round() as u64);
+        Ok(())
+    }
+}
+
+impl Loose {
+    fn of(row: &Row, instance_sha256: &str) -> Self {
+        let Request { share, limits, .. } = &row.request;
+        let [(part, parts), (shard, shards)] = [share.part, row.shard].map(|it| it.map(|it| (it.index, it.of)).unzip());
+        let differing = itertools::izip!(Switch::ALL, row.asked, row.switches_in_force());
+        let differing = differing.filter(|(_, asked, in_force)| asked != in_force);
+        let (low, high) = row.estimate.as_ref().and_then(Estimate::interval).unzip();
+        Self {
+            part,
+            parts,
+            memory_mib: limits.memory.map(|bytes| bytes as f64 / MIB),
+            asked: differing.map(|(switch, asked, _)| format!("{switch}={asked}")).join(" "),
+            shard,
+            shards,
+            log10: Derived(row.estimate.as_ref().and_then(Estimate::log10)),
+            log10_low: Derived(low),
+            log10_high: Derived(high),
+            check: soundness::check_of(row, instance_sha256),
+            shuffle: row.shuffle.then_some(true),
+        }
+    }
+
+    fn fill(&self, row: &mut Row) -> Result<()> {
+        row.request.share.part = part_of("part", self.part, self.parts)?;
+        row.request.limits.memory = self.memory_mib.map(|mib| (mib * MIB).round() as u64);
         (row.shard, row.asked) = (part_of("shard", self.shard, self.shards)?, row.switches_in_force());
         row.shuffle = self.shuffle == Some(true);
         for entry in self.asked.split_whitespace() {
@@ -268,26 +283,28 @@ impl Loose {
     }
 }
 
-/// One cell for each of [`COLUMNS`].
-pub(super) fn cells(row: &Row) -> Vec<String> {
-    write_cells(row, &Loose::of(row))
+/// One cell for each of [`COLUMNS`]. `stated` must be of the row's question.
+pub(super) fn cells(row: &Row, stated: &Stated) -> [String; COLUMNS.len()] {
+    write_cells(row, stated, &Loose::of(row, &stated.instance_sha256))
 }
 
 /// The text under each column.
 pub(crate) fn named_cells(row: &Row) -> impl Iterator<Item = (&'static str, String)> + use<> {
-    COLUMNS.iter().zip(cells(row)).map(|(column, cell)| (column.name, unguard_text(&cell)))
+    let texts = cells(row, &Stated::of(row.question()));
+    COLUMNS.iter().zip(texts).map(|(column, cell)| (column.name, unguard_text(&cell)))
 }
 
 /// The inverse of [`cells`]. A row that is not sound is refused, since any reading of it could be wrong.
-pub(super) fn row<'a>(cells: impl Iterator<Item = &'a str>, format: u32) -> Result<Row> {
+pub(super) fn row<'a>(cells: impl Iterator<Item = &'a str>, format: u32, last: &mut LastPuzzle) -> Result<Row> {
     static BLANK: LazyLock<Row> = LazyLock::new(|| Row::skipped(Request::default()));
-    let (mut row, mut loose) = (BLANK.clone(), Loose::default());
-    read_cells(cells, &mut row, &mut loose)?;
+    let (mut row, mut stated, mut loose) = (BLANK.clone(), Stated::default(), Loose::default());
+    read_cells(cells, &mut row, &mut stated, &mut loose)?;
+    stated.fill(&mut row, last)?;
     loose.fill(&mut row)?;
     soundness::require(&row)?;
     if format < FORMAT && loose.check.is_empty() {
         old_rows::migrate(&mut row);
-    } else if loose.check != soundness::check_of(&row, &loose.instance_sha256) {
+    } else if loose.check != soundness::check_of(&row, &stated.instance_sha256) {
         return Err(soundness::changed());
     }
     Ok(row)

@@ -4,8 +4,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::Row;
 use super::totals::Answer;
+use super::{Row, total_cpu_s};
 use crate::base::error::{Error, Result};
 use crate::known;
 use crate::question::{Estimate, Mode, Part, Question, Status, Tally};
@@ -75,7 +75,7 @@ fn pool(question: &Question, rows: &[&Row]) -> Pool {
     rows.retain(|row| kind(row) == best);
     let estimates = || rows.iter().flat_map(|row| &row.estimate);
     let pooled = estimates().filter_map(Estimate::tally).reduce(Tally::with).map(Estimate::Runs);
-    let cpu_s = rows.iter().filter_map(|row| row.cost.cpu_s).fold(0.0, |sum, seconds| sum + seconds);
+    let cpu_s = total_cpu_s(rows.iter().map(|&&row| row));
     Pool { question: question.clone(), estimate: pooled.or_else(|| estimates().next().cloned()), cpu_s }
 }
 

@@ -4,7 +4,7 @@ use csv::StringRecord;
 use itertools::Itertools;
 
 use super::Row;
-use super::columns::{self, COLUMNS, Column, FORMAT, FORMAT_COLUMN, Need};
+use super::columns::{self, COLUMNS, Column, FORMAT, FORMAT_COLUMN, LastPuzzle, Need};
 use crate::base::error::{Error, Result};
 use crate::format::delimited::delimiter;
 use crate::format::text;
@@ -139,7 +139,7 @@ impl Header {
         }
     }
 
-    pub(super) fn row(&self, record: &StringRecord) -> Result<Row> {
+    pub(super) fn row(&self, record: &StringRecord, last: &mut LastPuzzle) -> Result<Row> {
         if record.len() <= self.last_known_place {
             let column = &self.names[record.len()];
             return Err(Error::input(format!("the row is cut short before column {column}; a remark starts with #")));
@@ -154,6 +154,6 @@ impl Header {
         if let Some(name) = self.lacking(format).next() {
             return Err(Error::input(format!("the row has format {format}, but the header lacks {name}")));
         }
-        columns::row(self.places.iter().map(|place| place.map_or("", |place| trimmed(&record[place]))), format)
+        columns::row(self.places.iter().map(|place| place.map_or("", |place| trimmed(&record[place]))), format, last)
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! Time and memory limits are in none of them: a higher limit is another try at the same run.
 
+use std::hash::{Hash, Hasher};
+
+use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 
 use super::Row;
@@ -76,12 +79,12 @@ impl JobKey {
     }
 }
 
-/// One run, which a merge keeps once. Another partition, another outside program or a shuffle where its seed once did
-/// nothing makes another run of the job.
+/// One run, which a merge keeps once. Runs of one job differ in their partition, in their outside program, or in
+/// whether their seed shuffled the input.
 ///
-/// Another build of klarner does not, or no search would outlast an upgrade. Reports keep builds apart on their own.
+/// The build of klarner is left out, or no search would outlast an upgrade. Reports keep builds apart on their own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct RunKey {
+struct RunKey {
     job: JobKey,
     split_id: String,
     program: String,
@@ -89,7 +92,7 @@ pub(crate) struct RunKey {
 }
 
 impl RunKey {
-    pub(crate) fn of(row: &Row) -> Self {
+    fn of(row: &Row) -> Self {
         Self {
             job: JobKey::of(row),
             split_id: row.request.share.split_id.clone(),
@@ -97,6 +100,33 @@ impl RunKey {
             is_shuffled: row.shuffle && row.request.method.seed != 0,
         }
     }
+}
+
+/// Stands for the row's [`RunKey`], which is too large to keep for each row.
+struct ByRun<'a>(&'a Row);
+
+impl PartialEq for ByRun<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        RunKey::of(self.0) == RunKey::of(other.0)
+    }
+}
+
+impl Eq for ByRun<'_> {}
+
+impl Hash for ByRun<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        RunKey::of(self.0).hash(state);
+    }
+}
+
+/// The number of each row's run. Runs count from 0, in the order that they first appear.
+pub(super) fn run_numbers(rows: &[Row]) -> Vec<usize> {
+    let mut numbers = HashMap::with_capacity(rows.len());
+    let number = |row| {
+        let next = numbers.len();
+        *numbers.entry(ByRun(row)).or_insert(next)
+    };
+    rows.iter().map(number).collect()
 }
 
 /// One row, for telling whether a file has it. Every try at a run has its own.

@@ -121,7 +121,7 @@ impl Locked {
         fs::create_dir_all(folder_of(path))?;
         let (file, is_locked) = open_and_lock(path)?;
         let marker = match Marker::take(&fs::canonicalize(path)?.with_added_extension("lock"), ABANDONED_AFTER) {
-            // We may have leave to write to the file, and not to its folder.
+            // The file may be writable though its folder is not.
             Err(error) if is_locked && error.kind() == ErrorKind::Io => None,
             marker => Some(marker?),
         };

@@ -5,8 +5,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::Row;
 use super::totals::Answer;
+use super::{Row, total_cpu_s};
 use crate::base::error::{Error, Result};
 use crate::known;
 use crate::problem::{Goal, Puzzle};
@@ -130,7 +130,7 @@ pub(crate) fn maximum(rows: &[&Row], answers: &[Answer]) -> Result<Maximum> {
         bound: bound.filter(|_| refutation.is_none()),
         is_impossible: refutation.is_some(),
         grounds: refutation.or(grounds),
-        cpu_s: rows.iter().filter_map(|row| row.cost.cpu_s).fold(0.0, |sum, seconds| sum + seconds),
+        cpu_s: total_cpu_s(rows.iter().copied()),
     })
 }
 

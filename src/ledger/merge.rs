@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 
-use super::keys::RunKey;
+use super::keys::run_numbers;
 use super::lock::Locked;
 use super::write::write_ledger;
 use super::{Contents, Reason, Row, SOLUTIONS, Totals, estimates, load, read};
@@ -32,19 +31,18 @@ fn worth(row: &Row) -> impl PartialOrd + use<> {
 
 /// One row for each run, in the order that the runs first appear.
 pub(crate) fn each_run_once(mut rows: Vec<Row>) -> Vec<Row> {
-    let mut places = HashMap::with_capacity(rows.len());
-    for index in 0..rows.len() {
-        let (row, next) = (&rows[index], places.len());
-        let place = *places.entry(RunKey::of(row)).or_insert(next);
-        let kept = &rows[place];
+    let mut runs: usize = 0;
+    for (index, place) in run_numbers(&rows).into_iter().enumerate() {
+        let (row, kept) = (&rows[index], &rows[place]);
         // A run that a later build has made again should not look stale after the merge.
         let is_redone =
             kept.provenance.build != row.provenance.build && kept.provenance.started < row.provenance.started;
-        if place == next || worth(row) > worth(kept) || is_redone && worth(row) == worth(kept) {
+        if place != index && (place == runs || worth(row) > worth(kept) || is_redone && worth(row) == worth(kept)) {
             rows.swap(place, index);
         }
+        runs = runs.max(place + 1);
     }
-    rows.truncate(places.len());
+    rows.truncate(runs);
     rows
 }
 

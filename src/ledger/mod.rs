@@ -22,7 +22,7 @@ mod write;
 pub(crate) use append::Appender;
 pub(crate) use columns::named_cells;
 pub(crate) use read::{Contents, load};
-pub(crate) use row::{Cost, Provenance, Reason, Row};
+pub(crate) use row::{Cost, Provenance, Reason, Row, total_cpu_s};
 pub(crate) use totals::Totals;
 
 /// The folder, beside a ledger, that holds its solutions.

@@ -81,7 +81,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Contents> {
     contents.titles.extend(titles.filter(|title| !title.is_empty()).map(String::from));
     let file: Arc<str> = path.display().to_string().into();
     let body = &text[text.split_inclusive('\n').take(first_line).map(str::len).sum::<usize>()..];
-    let (mut reader, mut record) = (header::reader(body, separator), StringRecord::new());
+    let (mut reader, mut record, mut last_puzzle) = (header::reader(body, separator), StringRecord::new(), None);
     while reader.read_record(&mut record).map_err(Error::input).in_file(path)? {
         // The reader's own position for a record lies before any blank lines above it, so count back from its end.
         let (end, inner_breaks) = (reader.position(), record.as_slice().matches('\n').count());
@@ -106,7 +106,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Contents> {
             contents.notes.push(Note::CutRow { ledger: file.to_string(), line });
             contents.ends_cut = true;
         } else {
-            let row = header.row(&record).map_err(blame)?;
+            let row = header.row(&record, &mut last_puzzle).map_err(blame)?;
             contents.rows.push(Row { origin: Some((Arc::clone(&file), line as u64)), ..row });
         }
     }

@@ -70,6 +70,11 @@ pub(crate) struct Cost {
     pub clauses: Option<u64>,
 }
 
+/// The CPU seconds of all these rows. `sum` would give -0 for none.
+pub(crate) fn total_cpu_s<'a>(rows: impl IntoIterator<Item = &'a Row>) -> f64 {
+    rows.into_iter().filter_map(|row| row.cost.cpu_s).fold(0.0, |sum, seconds| sum + seconds)
+}
+
 /// What was run, where and when.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Provenance {

@@ -9,16 +9,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use itertools::Itertools;
 
+use crate::base::number::gcd;
 use crate::question::Part;
 
 /// How many missing parts are named.
 const NAMED: usize = 1 << 16;
 /// Shares that differ by less than this are equal but for rounding. The finest part is a hundred times as much.
 const ROUNDING: f64 = 1e-14;
-
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
 
 /// One way to split a part.
 #[derive(Default)]

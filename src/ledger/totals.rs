@@ -6,11 +6,11 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::Row;
 use super::claim::{Claim, require_agreement};
 use super::estimates::{Pool, pools};
 use super::maxima::{Maximum, maxima};
 use super::tiling::Tiling;
+use super::{Row, total_cpu_s};
 use crate::base::error::Result;
 use crate::known;
 use crate::problem::Puzzle;
@@ -77,8 +77,14 @@ pub(crate) fn tiling(rows: &[&Row]) -> Tiling {
 
 /// The best row for each finished part, once every part agrees with its repeats and with its own pieces.
 fn finished_parts<'a>(question: &Question, rows: &[&'a Row], tiling: &Tiling) -> Result<BTreeMap<Part, &'a Row>> {
+    let answers = rows.iter().filter(|row| row.is_answer()).filter_map(|&row| Some((row.part()?, row))).collect_vec();
+    let distinct: BTreeMap<Part, &Row> = answers.iter().copied().collect();
+    // Most searches have neither repeats nor pieces.
+    if distinct.len() == answers.len() && distinct.keys().map(|part| part.of).all_equal() {
+        return Ok(distinct);
+    }
     let mut claims: BTreeMap<Part, Vec<Claim>> = BTreeMap::new();
-    for (part, &row) in rows.iter().filter(|row| row.is_answer()).filter_map(|row| Some((row.part()?, row))) {
+    for (part, row) in answers {
         claims.entry(part).or_default().push(Claim::of(vec![row], true));
     }
     let best = |claims: &[Claim<'a>]| Claim::best(claims.iter()).map(|claim| claim.rows[0]);
@@ -119,7 +125,7 @@ pub(crate) fn answer(question: &Question, rows: &[&Row]) -> Result<Answer> {
         claims.push(Claim::of(tiling.parts().iter().map(|part| finished[part]).collect(), tiling.is_whole()));
         if !tiling.is_whole() {
             let wants_count = rows.iter().any(|row| row.request.mode == Mode::Count);
-            let cpu_s = tiling.parts().iter().filter_map(|part| finished[part].cost.cpu_s).sum();
+            let cpu_s = total_cpu_s(tiling.parts().iter().map(|part| finished[part]));
             let (split_id, share, missing) = (split_id.into(), tiling.share(), tiling.missing());
             unfinished.push((wants_count, Unfinished { split_id, share, cpu_s, missing }));
         }
@@ -137,7 +143,7 @@ pub(crate) fn answer(question: &Question, rows: &[&Row]) -> Result<Answer> {
         grounds: best.and_then(Claim::grounds),
         backend: best_rows.iter().map(|row| &row.backend_used).unique().join("+"),
         figures: best.iter().flat_map(|claim| claim.figures()).map(|(name, sum)| (name.into(), sum)).collect(),
-        cpu_s: best_rows.iter().filter_map(|row| row.cost.cpu_s).fold(0.0, |sum, seconds| sum + seconds),
+        cpu_s: total_cpu_s(best_rows.iter().copied()),
         unfinished: unfinished.into_iter().map(|(_, partition)| partition).collect(),
     })
 }

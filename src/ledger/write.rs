@@ -3,28 +3,34 @@
 use std::io::{self, Write};
 
 use super::Row;
-use super::columns::{self, FORMAT};
+use super::columns::{self, FORMAT, Stated};
 use super::header::{self, FirstHeader};
 use crate::base::error::{Error, Result};
 use crate::format::table::csv_writer;
 
 /// Writes `rows` under a header with these `names`. A column of the user's stays empty.
-pub(super) fn write_rows<'a>(
-    rows: impl IntoIterator<Item = &'a Row>,
-    names: &[String],
-    out: &mut dyn Write,
-) -> Result<()> {
+pub(super) fn write_rows(rows: &[Row], names: &[String], out: &mut dyn Write) -> Result<()> {
     let ours = header::newest();
     let sources: Vec<Option<usize>> = names.iter().map(|name| ours.iter().position(|our| our == name)).collect();
-    let (mut writer, mut line) = (csv_writer(out), csv::ByteRecord::new());
-    for row in rows {
-        let mut cells = columns::cells(row);
-        cells.push(FORMAT.to_string());
-        line.clear();
-        line.extend(sources.iter().map(|source| source.map_or("", |source| &cells[source])));
-        writer.write_byte_record(&line).map_err(io::Error::from)?;
+    let (mut writer, mut line, format) = (csv_writer(out), csv::ByteRecord::new(), FORMAT.to_string());
+    for rows in rows.chunk_by(|a, b| a.question() == b.question()) {
+        let stated = Stated::of(rows[0].question());
+        for row in rows {
+            let cells = columns::cells(row, &stated);
+            let cell = |source: usize| cells.get(source).unwrap_or(&format).as_str();
+            line.clear();
+            line.extend(sources.iter().map(|source| source.map_or("", cell)));
+            writer.write_byte_record(&line).map_err(io::Error::from)?;
+        }
     }
     Ok(writer.flush()?)
+}
+
+/// A CSV writer on `out` itself would hide a failed write when it is dropped.
+fn write_line(cells: &[&str], out: &mut dyn Write) -> io::Result<()> {
+    let mut line = Vec::new();
+    csv_writer(&mut line).write_record(cells)?;
+    out.write_all(&line)
 }
 
 /// A whole ledger. The remarks go last, where they do not hide the header from other programs.
@@ -35,7 +41,7 @@ pub(super) fn write_ledger(rows: &[Row], remarks: &[String], out: &mut dyn Write
     for remark in remarks {
         match remark.trim_start_matches([' ', '"']).starts_with('#') {
             true => writeln!(out, "{remark}")?,
-            false => csv_writer(&mut *out).write_record([format!("# {remark}")]).map_err(io::Error::from)?,
+            false => write_line(&[format!("# {remark}").as_str()], out)?,
         }
     }
     Ok(())
@@ -55,7 +61,7 @@ pub(super) fn write_widened(text: &str, out: &mut dyn Write) -> Result<()> {
             let added = header.to_add().map(|name| if is_header { name } else { "" });
             let mut cells: Vec<&str> = record.iter().collect();
             cells.splice(header.format_place..header.format_place, added);
-            csv_writer(&mut *out).write_record(cells).map_err(io::Error::from)?;
+            write_line(&cells, out)?;
         }
     }
     Ok(())

@@ -38,14 +38,12 @@ pub fn draw(
     view: Option<&str>,
     title: Option<&str>,
 ) -> Result<()> {
-    use crate::draw::canvas::Format;
-    use crate::draw::{Figure, View, draw_tiling};
+    use crate::draw::{Figure, draw_tiling};
     use crate::question::InstanceKind;
 
     let (path, view) = (path.as_ref(), view.map(str::parse).transpose()?);
     match (&instance.kind, solution) {
         (InstanceKind::Puzzle(puzzle), Solution::Cells(_) | Solution::Armies { .. }) => {
-            let view = View::choose(view, puzzle, Format::of(path)?)?;
             Figure { puzzle, armies: &solution.armies(), title }.save(view, path)
         }
         (InstanceKind::Cover(model), Solution::Options(chosen)) if view.is_none() => {

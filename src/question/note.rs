@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Reading, Switch};
 use crate::base::memory;
+use crate::base::number::counted;
 
 /// Ignoring a note never gives a wrong answer, and never loses data. Anything that could is an error.
 ///
@@ -219,7 +220,7 @@ impl fmt::Display for Note {
                 write!(f, "{}: its added columns ({columns}) are not copied", ledger.display())
             }
             Self::EarlierRowsKept { ledger, rows } => {
-                write!(f, "{}: the {rows} rows that it already has are merged too", ledger.display())
+                write!(f, "{}: what it already has ({}) is merged too", ledger.display(), counted(rows, "row"))
             }
             Self::SolutionsAbsent { ledger, count } => {
                 write!(f, "{}: {count} of its saved solutions are not beside it", ledger.display())

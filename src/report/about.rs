@@ -1,12 +1,13 @@
-//! What a report opens with: which runs it is made from.
+//! Which runs a report is made from, and on which machines.
 
 use itertools::Itertools;
 
 use super::family::Family;
 use super::ledgers::{self, Ledgers};
-use super::table::{Column, Table, counted, ranges, seconds};
+use super::table::{Column, Table, ranges, seconds};
 use super::{Block, Section};
-use crate::ledger::Row;
+use crate::base::number::counted;
+use crate::ledger::{Row, total_cpu_s};
 
 fn sizes(rows: &[&Row]) -> String {
     match ranges(rows.iter().filter_map(|row| row.question().n()).sorted_unstable().dedup()) {
@@ -20,11 +21,9 @@ fn summary(rows: &[&Row], is_comparison: bool) -> String {
     let encodings = rows.iter().filter_map(|row| row.request.method.amo).unique().sorted_unstable().collect_vec();
     let seeds = rows.iter().map(|row| row.request.method.seed).unique().count();
     let limits = rows.iter().filter_map(|row| row.request.limits.timeout_s).minmax().into_option();
+    let subject = if is_comparison { "times" } else { "answers" };
     let sentences = [
-        Some(match is_comparison {
-            true => format!("This report has the times of {} on {backends}.", counted(rows.len(), "run")),
-            false => format!("This report has the answers of {} on {backends}.", counted(rows.len(), "run")),
-        }),
+        Some(format!("This report has the {subject} of {} on {backends}.", counted(rows.len(), "run"))),
         (encodings.len() > 1).then(|| format!("The at-most-one encodings are {}.", encodings.iter().join(", "))),
         (seeds > 1).then(|| format!("The runs have {seeds} seeds.")),
         limits.filter(|_| is_comparison).map(|(least, most)| match least == most {
@@ -50,7 +49,7 @@ fn jobs(rows: &[&Row]) -> Table {
 fn builds(ledgers: &Ledgers) -> Table {
     let columns = vec![Column::text("build"), Column::text("machine"), Column::number("runs"), Column::number("CPU s")];
     let rows = ledgers.runs.iter().map(|(setup, rows)| {
-        let cpu_s: f64 = rows.iter().filter_map(|row| row.cost.cpu_s).fold(0.0, |sum, seconds| sum + seconds);
+        let cpu_s = total_cpu_s(rows);
         vec![setup.build.clone(), setup.cpu.clone(), rows.len().to_string(), seconds(cpu_s)]
     });
     let table = Table::new("builds", "Where the runs were made", columns, rows.collect());

@@ -77,6 +77,9 @@ impl Family {
         let signed = name.split_once(" invariant under ").map(|(rest, maps)| {
             slug_as(&format!("{rest} fixed by {}", maps.replace('-', " minus ").replace('+', " plus ")), &name)
         });
+        // These need no digest: no shipped name holds a goal's, and the name of any other variant has its mark.
+        let has_only_goal = self.puzzle.as_ref().is_some_and(|it| name == format!("{} {}", it.rules, it.goal));
+        let name = if has_only_goal { name.replace(' ', "-") } else { name };
         let name = signed.unwrap_or_else(|| slug(&name));
         let stem = match self.kind {
             Kind::Plain => name,
@@ -108,8 +111,13 @@ pub(super) fn sides_and_mark(question: &Question, puzzle: &Puzzle) -> String {
     puzzle.sides.map(|sides| sides.to_string()).into_iter().chain(mark).join(" ")
 }
 
-/// What tells the row's instance from others of its family and n. Empty for a plain problem.
-pub(super) fn instance_label(row: &Row) -> String {
+/// What tells the instance of these rows from others of its family and n. Empty for a plain problem.
+pub(super) fn instance_label<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+    // The rows of a puzzle all give the same label. Those of a file may have read it from different paths.
+    rows.dedup_by(|first, _| first.question().puzzle().is_some()).map(row_label).min().unwrap_or_default()
+}
+
+fn row_label(row: &Row) -> String {
     let (question, Provenance { file, cell_files, .. }) = (row.question(), &row.provenance);
     let (sources, mark) = match question.puzzle() {
         Some(puzzle) => {

@@ -128,7 +128,7 @@ impl Finding {
         let witness = rows.iter().find(|row| row.status == Status::Sat && row.evidence == Some(Evidence::Witness));
         let unanswered = rows.iter().filter(|row| !row.is_answer());
         Ok(Self {
-            label: rows.iter().map(|row| instance_label(row)).min().unwrap_or_default(),
+            label: instance_label(rows.iter().copied()),
             witness: witness.map(|row| (row.backend_used.clone(), row.cost.cpu_s.unwrap_or(0.0))),
             setbacks: unanswered.map(|row| (row.request.mode, row.reason)).sorted().dedup().collect(),
             was_counted: rows.iter().any(|row| row.request.mode == Mode::Count),
@@ -180,8 +180,11 @@ impl Ledgers {
         rows.sort_unstable_by(by_content);
         let (mut findings, mut labelled) = (Vec::new(), HashMap::new());
         for (question, rows) in totals::by_question(&rows) {
-            let others = rows.iter().map(|row| row.question()).filter(|&other| other != question);
-            labelled.extend(others.map(|other| (other.clone(), question.clone())));
+            // A file's rows that have no n take that of the rows that they have joined.
+            if question.puzzle().is_none() {
+                let others = rows.iter().map(|row| row.question()).filter(|&other| other != question);
+                labelled.extend(others.map(|other| (other.clone(), question.clone())));
+            }
             findings.push(Finding::new(totals::answer(question, &rows)?, &rows)?);
         }
         findings.sort_by_cached_key(|found| (found.family.clone(), found.answer.question.n(), found.label.clone()));

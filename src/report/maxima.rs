@@ -54,10 +54,10 @@ fn section(((family, direction), maxima): ((Family, Direction), Vec<&Maximum>)) 
     columns.extend([Column::number("CPU s"), Column::text("board")]);
     let sources = maxima.iter().filter_map(|it| Some(known::optimum(&it.question, direction)?.0)).unique().join("; ");
     let (stem, heading, nearest) = match (direction, maxima[0].question.puzzle()) {
-        (Direction::Most, Some(_)) => ("most", "The most queens", "least"),
-        (Direction::Most, None) => ("most", "The dearest cover", "least"),
-        (Direction::Least, Some(_)) => ("least", "The fewest queens", "greatest"),
-        (Direction::Least, None) => ("least", "The cheapest cover", "greatest"),
+        (Direction::Most, Some(puzzle)) => ("most", puzzle.rules.pieces("The most"), "least"),
+        (Direction::Most, None) => ("most", "The dearest cover".into(), "least"),
+        (Direction::Least, Some(puzzle)) => ("least", puzzle.rules.pieces("The fewest"), "greatest"),
+        (Direction::Least, None) => ("least", "The cheapest cover".into(), "greatest"),
     };
     let notes = [
         Some(format!(

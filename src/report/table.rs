@@ -86,11 +86,6 @@ pub(super) fn seconds(seconds: f64) -> String {
     format!("{seconds:.decimals$}")
 }
 
-/// "1 run", "2 runs".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Increasing sizes as `--n` takes them: `1, 4..12`.
 pub(crate) fn ranges(sizes: impl IntoIterator<Item = u32>) -> Vec<String> {
     let joined = sizes.into_iter().map(|n| (n, n)).coalesce(|left, right| {

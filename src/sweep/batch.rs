@@ -29,6 +29,8 @@ pub(crate) struct Batch {
     /// The rows that the ledger had, and then the new ones.
     pub rows: Vec<Row>,
     earlier: usize,
+    /// The rows of `--also-done`, which count towards the totals too.
+    also_done: Vec<Row>,
     /// What the reader of the ledger had to say.
     pub notes: Vec<Note>,
     pub keeping: Keeping,
@@ -57,7 +59,8 @@ impl Batch {
         let also_done = ledger::load(&options.also_done)?.rows;
         let history = History::of(also_done.iter().chain(&rows), Policy::of(options));
         let keeping = Keeping { folder: ledger.as_ref().and_then(Appender::folder), ..Keeping::default() };
-        Ok(Self { ledger, history, earlier: rows.len(), rows, notes, keeping, width: options.jobs.unwrap_or(1) })
+        let width = options.jobs.unwrap_or(1);
+        Ok(Self { ledger, history, earlier: rows.len(), rows, also_done, notes, keeping, width })
     }
 
     /// Opens the ledger of `options`, if they name one.
@@ -84,10 +87,10 @@ impl Batch {
     fn rows_about<'a>(&'a self, jobs: &[PlannedJob]) -> Vec<&'a Row> {
         let groups = jobs.iter().map(|job| &job.group).dedup_by(|a, b| Arc::ptr_eq(a, b));
         let asked: HashSet<_> = groups.map(|group| &group.request.question).collect();
-        self.rows.iter().filter(|row| asked.contains(row.question())).collect()
+        self.rows.iter().chain(&self.also_done).filter(|row| asked.contains(row.question())).collect()
     }
 
-    /// What the ledger now says about the questions of these jobs.
+    /// What the ledgers now say about the questions of these jobs.
     pub(crate) fn totals(&self, jobs: &[PlannedJob]) -> Result<Totals> {
         Totals::of(self.rows_about(jobs))
     }

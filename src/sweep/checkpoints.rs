@@ -282,7 +282,7 @@ pub(super) fn run(
 ) -> Result<Run> {
     let (start, timeout_s, name) = (Instant::now(), request.limits.timeout_s, planned::name_of(&source.file_name())?);
     let instance = PinnedInstance::new(driver, source, &name, None, request.limits)?;
-    let version = request.method.solver.as_deref().map(provenance::program_digest).transpose()?.unwrap_or_default();
+    let version = provenance::program_digest(request.method.solver.as_deref())?;
     let untimed = Request { limits: Limits { timeout_s: None, ..request.limits }, ..request };
     let whole = instance.group(untimed.clone(), None, &version)?;
     let mut batch = Batch::open(&Options { out: Some(ledger.to_owned()), ..Options::default() })?;
@@ -295,7 +295,7 @@ pub(super) fn run(
         let job = PlannedJob::new(split, Some(Part::WHOLE)).row();
         batch.rows.iter().any(|row| row.is_answer() && policy.is_same_search(row, &job))
     };
-    // `auto` keeps parts on the back end that has always had them. A new search may as well have the faster one.
+    // Parts add up only within one partition, so a search that is begun keeps its back end. A new one takes the faster.
     let split = match split_on(untimed.method.backend.clone()) {
         Some(usual) if !is_begun(&usual) => backend::faster_whole(&whole.request).and_then(split_on).or(Some(usual)),
         usual => usual,

@@ -32,8 +32,9 @@ fn files_in(word: &str) -> Vec<PathBuf> {
 }
 
 /// The digests of an outside solver's program, and of every other file that its command names. Asking it for its
-/// version could hang, and no flag for that is common.
-pub(super) fn program_digest(command: &str) -> Result<String> {
+/// version could hang, and no flag for that is common. Empty if there is no such solver.
+pub(super) fn program_digest(command: Option<&str>) -> Result<String> {
+    let Some(command) = command else { return Ok(String::new()) };
     let words = solver_words(command)?;
     let missing = |_| Error::failed(format!("the solver program '{}' was not found", words[0]));
     let others = words[1..].iter().flat_map(|word| files_in(word));

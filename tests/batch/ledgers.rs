@@ -190,7 +190,7 @@ fn a_solver_whose_program_has_changed_runs_again() {
     let sweep = format!("sweep queens --n 3 {} --out runs.csv", folder.solver("echo 's UNSATISFIABLE'; exit 20"));
     folder.output(&sweep, 0);
     folder.solver("echo 'c mended'; echo 's UNSATISFIABLE'; exit 20");
-    for new_rows in ["1 new rows", "0 new rows"] {
+    for new_rows in ["1 job, 1 new row, 1 done", "1 job, 0 new rows"] {
         folder.run(&sweep).code(0).stderr(contains(new_rows));
     }
     folder.output("merge runs.csv --out merged.csv", 0);

@@ -58,7 +58,8 @@ fn missing_parts_come_as_ranges_that_a_sweep_takes_and_asking_writes_nothing() {
 fn a_shard_skips_what_another_ledger_has_finished() {
     let folder = Folder::new();
     folder.output(&format!("{COUNT} --part 0/2 --out earlier.csv"), 0);
-    folder.output(&format!("{COUNT} --split 4 --also-done earlier.csv --out later.csv"), 0);
+    let totals = folder.output(&format!("{COUNT} --split 4 --also-done earlier.csv --out later.csv"), 0);
+    assert!(totals.contains("count 92") && !totals.contains("missing"), "{totals}");
     assert_eq!(folder.column("later.csv", "part"), ["1", "3"]);
     folder.run("merge earlier.csv later.csv").code(0).stdout(contains("count 92"));
 }

@@ -218,3 +218,17 @@ fn the_next_run_clears_what_a_killed_one_has_left() {
     folder.output("solve queens 4 -o board.txt", 10);
     assert_eq!(names(), ["board.txt"]);
 }
+
+#[test]
+fn a_ledger_named_by_a_dash_is_standard_output() {
+    let folder = Folder::new();
+    folder.run("sweep queens --n 6 --mode count --out -").code(0).stdout(contains("queens,6,"));
+    assert!(!folder.path("-").exists());
+}
+
+#[test]
+fn an_extension_may_be_in_capitals_and_a_limit_may_be_a_power() {
+    let folder = Folder::new();
+    folder.output("encode queens 6 -o BOARD.DLX", 0);
+    assert_eq!(folder.output("list BOARD.DLX --read-as dlx --limit 3^1 --json", 0).lines().count(), 3);
+}

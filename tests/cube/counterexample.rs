@@ -103,7 +103,7 @@ fn a_damaged_certificate_exits_with_1_and_says_where() {
         (format!("{BUILT_IN}{}\n", first_entry(BUILT_IN, "block")), "repeats an earlier entry"),
         (format!("{BUILT_IN}{}\n", first_entry(BUILT_IN, "queen")), "they share a column"),
         (klarners.into(), "so this is no counterexample"),
-        (String::new(), "a counterexample starts with"),
+        (String::new(), "a certificate starts with"),
     ] {
         Folder::new().write("cube.txt", copy).refuses("verify counterexample cube.txt", 1, place);
     }

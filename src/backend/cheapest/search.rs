@@ -9,6 +9,7 @@ use super::prices;
 use crate::backend::Scoreboard;
 use crate::backend::simd::ones;
 use crate::base::error::{Error, Result};
+use crate::base::number::gcd;
 use crate::base::ragged::Ragged;
 use crate::base::watch;
 use crate::question::{Direction, Evidence, View};
@@ -221,12 +222,8 @@ fn scale(view: &View) -> Result<(i64, i64)> {
     let weight = 8 * i128::from(dearest) * (uses + 1) * longest.unwrap_or(1) as i128;
     let too_large = || Error::too_large("its costs times its size are past the limit of 2^57; try --backend multi");
     let scale = Some((LARGEST / weight).min(FINEST.into()) as i64).filter(|&scale| scale > 0).ok_or_else(too_large)?;
-    let divisor = model.costs.iter().fold(0, |divisor, &cost| greatest_common_divisor(divisor, cost));
+    let divisor = model.costs.iter().fold(0, |divisor, &cost| gcd(divisor, cost));
     Ok((scale, scale * divisor.max(1) as i64))
-}
-
-fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
 pub(super) fn run(view: &View, scores: &mut dyn Scoreboard) -> Result<()> {

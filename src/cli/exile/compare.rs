@@ -40,7 +40,8 @@ pub(super) fn run(Args { count, rows, json }: Args) -> Result<()> {
             let cells = [&k as &dyn ToString, &row.x, &row.y, &row.m(), &row.p()].map(ToString::to_string);
             writeln!(out, "{}", table::line(&columns, &cells, " "))?;
         }
-        writeln!(out, "The Tribonacci formula agrees with the greedy rule on the first {count} queens.")?;
+        let queens = number::counted(count, "queen");
+        writeln!(out, "The Tribonacci formula agrees with the greedy rule on the first {queens}.")?;
         Ok(writeln!(out, "The last is at ({}, {}), on cell {}.", last.x, last.y, Board::Spiral.number(last))?)
     })
 }

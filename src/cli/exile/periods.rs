@@ -97,6 +97,7 @@ pub(super) fn run(Args { columns, timeout, json }: Args) -> Result<Exit> {
     if unknown == 0 {
         return Ok(Exit::SUCCESS);
     }
-    console::warn(format!("{unknown} of {columns} columns were not proved in time; raise --timeout for more"));
+    let columns = number::counted(columns, "column");
+    console::warn(format!("{unknown} of {columns} could not be proved in time; raise --timeout for more"));
     Ok(Exit::INCOMPLETE)
 }

@@ -120,7 +120,7 @@ fn print_summary(columns: u64) -> Result<()> {
 }
 
 fn write_summary(columns: u64, out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "The first {columns} columns of the quadrant")?;
+    writeln!(out, "The first {} of the quadrant", number::counted(columns, "column"))?;
     let names = [("with row >= column", "row - column * phi"), ("with row < column", "row - column / phi")];
     for (line, (place, distance)) in strays(columns).into_iter().zip(names) {
         writeln!(out, "queens {place}: {}", line.queens)?;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Entry, VERSION, read_entries, required};
+use super::{Entry, VERSION};
 use crate::base::error::Error;
+use crate::format::entries::{read_entries, required};
 use crate::verify::counterexample::bordered::Certificate;
 
 const NAME: &str = "bordered-cube";
@@ -31,7 +32,7 @@ impl FromStr for Certificate {
         let (mut order, mut fibre, mut base, mut offset) = (None, None, None, None);
         let (mut plane, mut default) = (None, None);
         let (mut blocks, mut queens) = (BTreeMap::new(), Vec::new());
-        read_entries(text, NAME, |line| {
+        read_entries(text, NAME, VERSION, |line| {
             let entry = Entry::of(line);
             match entry.name {
                 "order" => entry.fill(&mut order, "order: n"),

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use super::{Entry, read_entries, required};
+use super::{Entry, VERSION};
 use crate::base::error::Error;
+use crate::format::entries::{read_entries, required};
 use crate::verify::counterexample::layered::{Certificate, Piece};
 
 pub(super) const NAME: &str = "cube-counterexample";
@@ -15,7 +16,7 @@ impl FromStr for Certificate {
     fn from_str(text: &str) -> Result<Self, Error> {
         let (mut prime, mut classes, mut shift) = (None, None, None);
         let (mut pieces, mut layers) = (BTreeMap::new(), BTreeMap::new());
-        read_entries(text, NAME, |line| {
+        read_entries(text, NAME, VERSION, |line| {
             let entry = Entry::of(line);
             match entry.name {
                 "prime" => entry.fill(&mut prime, "prime: q"),

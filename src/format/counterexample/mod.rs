@@ -1,6 +1,4 @@
 //! The certificates of counterexamples to the gcd(n, 210) conjecture, as text. Reading one checks no mathematics.
-//!
-//! Both formats have a first line with their name and version, and then entries, in any order.
 
 mod bordered;
 mod layered;
@@ -27,25 +25,6 @@ impl FromStr for Counterexample {
             Some((_, header)) if header.starts_with(layered::NAME) => text.parse().map(Self::Layered),
             _ => text.parse().map(Self::Bordered),
         }
-    }
-}
-
-/// Checks the first line, and gives each of the others to `read`.
-fn read_entries(text: &str, name: &str, mut read: impl FnMut(&str) -> Result<(), String>) -> Result<(), Error> {
-    let mut lines = content_lines(text);
-    let (number, header) = lines.next().unwrap_or((1, ""));
-    check_version(header, name).map_err(|problem| Error::at_line(number, problem))?;
-    lines.try_for_each(|(number, line)| read(line).map_err(|problem| Error::at_line(number, problem)))
-}
-
-fn check_version(header: &str, name: &str) -> Result<(), String> {
-    let (head, version) = header.split_once(':').unwrap_or_default();
-    if !head.split_whitespace().eq([name, "version"]) {
-        return Err(format!("a counterexample starts with '{name} version: {VERSION}', not {}", quote(header)));
-    }
-    match version.trim().parse() {
-        Ok(VERSION) => Ok(()),
-        _ => Err(format!("the format version is {}, and this program reads {VERSION}", quote(version.trim()))),
     }
 }
 
@@ -91,8 +70,4 @@ impl<'a> Entry<'a> {
     fn unknown(&self) -> Result<(), String> {
         Err(format!("unknown entry {}", quote(self.head)))
     }
-}
-
-fn required<T>(slot: Option<T>, name: &str) -> Result<T, Error> {
-    slot.ok_or_else(|| Error::input(format!("the '{name}:' line is missing")))
 }

@@ -20,7 +20,7 @@ pub(super) struct Sorter<'a> {
     mixed: Mixed,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Options<'a> {
     backend: &'a str,
     /// What was in force for each of [`Switch::ALL`], if anything.
@@ -29,7 +29,7 @@ pub(super) struct Options<'a> {
     /// Whether it stands beside shuffled runs, and is from before seeds shuffled.
     is_unshuffled: bool,
     /// An outside solver's command and version.
-    solver: [&'a str; 2],
+    solver: Option<[&'a str; 2]>,
     setup: Option<&'a Setup>,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Sorter<'a> {
             settings: std::array::from_fn(setting),
             certify: method.certify,
             is_unshuffled: !row.shuffle && self.shuffling.contains(row.backend()) && job::would_shuffle(row),
-            solver: [method.solver.as_deref().unwrap_or_default(), row.program_version()],
+            solver: method.solver.as_deref().map(|command| [command, row.program_version()]),
             setup: Some(setup).filter(|_| self.mixed == Mixed::Rivals),
         }
     }
@@ -119,11 +119,13 @@ pub(super) fn name_all(all: &[Options]) -> Vec<Entrant> {
     let varying = (0..general.first().map_or(0, Vec::len)).filter(|&place| !values(place).all_equal()).collect_vec();
     let mut entrants = Vec::new();
     for namesakes in all.chunk_by(|a, b| a.backend == b.backend) {
-        let solver_varies = [0, 1].map(|place| !namesakes.iter().map(|options| options.solver[place]).all_equal());
+        let solver_varies =
+            [0, 1].map(|place| !namesakes.iter().map(|options| options.solver.unwrap_or_default()[place]).all_equal());
         for options in namesakes {
             let general = varying.iter().map(|&place| &general[entrants.len()][place]);
             let general = general.filter(|(_, value)| !value.is_empty()).map(|(lead, value)| format!("{lead}{value}"));
-            let solver = options.solver.iter().zip(solver_varies).filter(|&(text, varies)| varies && !text.is_empty());
+            let solver = options.solver.into_iter().flatten().zip(solver_varies);
+            let solver = solver.filter(|&(text, varies)| varies && !text.is_empty());
             let order = options.is_unshuffled.then(|| "never shuffled".into());
             let words = general.chain(solver.map(|(text, _)| text.to_string())).chain(order).join(", ");
             entrants.push(Entrant { backend: options.backend.into(), encoding: options.encoding(), options: words });

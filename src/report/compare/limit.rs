@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::{Clock, Scoring};
 use crate::base::error::{Error, Result};
+use crate::base::number::counted;
 use crate::ledger::{Reason, Row};
-use crate::report::table::counted;
 
 /// How long the run was allowed, by the clock that is scored.
 fn allowance(row: &Row, clock: Clock) -> Option<f64> {

@@ -14,6 +14,7 @@ mod timing;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
 use itertools::Itertools;
 
 pub(super) use self::entrant::Entrant;
@@ -23,10 +24,10 @@ pub(super) use self::score::Score;
 pub(super) use self::timing::Timing;
 use super::family::{Family, instance_label};
 use super::ledgers::{Ledgers, Setup, solver_note};
-use super::table::counted;
 use crate::backend;
 use crate::base::digest;
 use crate::base::error::{Error, Result};
+use crate::base::number::counted;
 use crate::job;
 use crate::ledger::Row;
 use crate::question::{Limits, Method, Mode, Note, Question, Request, Switch};
@@ -181,7 +182,7 @@ impl Comparison {
 
         let instance = |rows: &RowsByEntrant| InstanceTimings {
             n: rows.values().flatten().find_map(|row| row.question().n()),
-            label: rows.values().flatten().map(|row| instance_label(row)).min().unwrap_or_default(),
+            label: instance_label(rows.values().flatten().copied()),
             timings: rows.iter().map(|(&entrant, rows)| (entrant, Timing::of(rows, rules.clock))).collect(),
             is_shared: rows.len() == options.len(),
         };
@@ -236,7 +237,7 @@ impl Comparison {
 /// The runs of those entrants that ran every one of several problems, if they are at least two.
 fn across_problems<'a>(problems: &[&Vec<Run<'a>>], rules: &Scoring) -> Option<Vec<Run<'a>>> {
     let sorter = Sorter::new(problems.iter().copied().flatten().copied(), rules.mixed);
-    let entrants = |runs: &[Run<'a>]| -> BTreeSet<Options<'a>> {
+    let entrants = |runs: &[Run<'a>]| -> HashSet<Options<'a>> {
         runs.iter().filter(|run| rules.is_attempt(run.row)).map(|&run| sorter.options(run)).collect()
     };
     let everywhere = problems.iter().map(|runs| entrants(runs)).reduce(|a, b| &a & &b)?;

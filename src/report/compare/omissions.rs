@@ -1,12 +1,11 @@
 //! Says what a comparison leaves out.
 
-use std::collections::BTreeSet;
-
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::{Entrant, InstanceTimings, Run, Scoring};
+use crate::base::number::counted;
 use crate::ledger::Row;
-use crate::report::table::counted;
 
 /// The instances that not all ran, and who lacks the most of them.
 fn unshared(instances: &[InstanceTimings], entrants: &[Entrant]) -> Option<String> {
@@ -25,7 +24,7 @@ pub(super) fn note(
     entrants: &[Entrant],
     rules: &Scoring,
 ) -> Option<String> {
-    let present: BTreeSet<&str> = attempts.iter().map(|run| run.row.backend()).collect();
+    let present: HashSet<&str> = attempts.iter().map(|run| run.row.backend()).collect();
     let (parts, whole): (Vec<&Row>, Vec<&Row>) = runs.iter().map(|run| run.row).partition(|row| row.part().is_some());
     let absent = whole.iter().map(|row| row.backend()).filter(|name| !present.contains(name));
     let lacks_nodes = |name: &&str| whole.iter().any(|row| row.backend() == *name && rules.lacks_reading(row));

@@ -1,6 +1,7 @@
 //! PAR-2, as in the SAT competitions: the mean time, with twice the limit for a run that has no answer by then.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::statistics::{bootstrap, quantile};
@@ -82,11 +83,16 @@ pub(super) fn rank(
     }
     let winners = shared.iter().filter_map(|instance| instance.best(limit, floor).into_iter().exactly_one().ok());
     let (wins, has_samples) = (winners.counts_by(|(&entrant, _)| entrant), has_samples(shared.iter().copied()));
-    let score = |entrant| {
+    let score = |entrant: usize| {
         let timings = shared.iter().map(|instance| &instance.timings[&entrant]).collect_vec();
         Score::of(entrant, &timings, limit, has_samples, wins.get(&entrant).copied().unwrap_or(0))
     };
-    let scores = (0..entrants).map(score).sorted_by(|a, b| a.par2_s.total_cmp(&b.par2_s)).collect();
     let picked = shared.iter().map(|instance| instance.best(limit, 0.0)[0].1).collect_vec();
-    (scores, (entrants > 1).then(|| Score::of(entrants, &picked, limit, has_samples, wins.values().sum())))
+    // Resampling is slow. Each score has dice of its own, so the threads change nothing.
+    let (mut scores, virtual_best) = rayon::join(
+        || (0..entrants).into_par_iter().map(score).collect::<Vec<_>>(),
+        || (entrants > 1).then(|| Score::of(entrants, &picked, limit, has_samples, wins.values().sum())),
+    );
+    scores.sort_by(|a, b| a.par2_s.total_cmp(&b.par2_s));
+    (scores, virtual_best)
 }

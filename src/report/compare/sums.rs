@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use crate::ledger::keys::SearchKey;
@@ -43,12 +43,13 @@ pub(super) fn of(rows: &[Row]) -> Vec<Cow<'_, Row>> {
         return rows.iter().map(Cow::Borrowed).collect();
     }
     let mut answered: HashSet<_> = whole.iter().filter(|row| row.is_answer()).map(|row| run(row)).collect();
-    let keyed = parts.iter().map(|&row| ((run(row), &row.request.share.split_id), row)).collect_vec();
-    let order = keyed.iter().map(|(key, _)| key).unique().cloned().collect_vec();
-    let mut searches = keyed.into_iter().into_group_map();
+    let mut searches: HashMap<_, (usize, Vec<&Row>)> = HashMap::default();
+    for (place, &row) in parts.iter().enumerate() {
+        searches.entry((run(row), &row.request.share.split_id)).or_insert((place, Vec::new())).1.push(row);
+    }
     let (mut runs, mut summed) = (Vec::new(), HashSet::default());
     // In the order of the rows, so that the same ones give the same bytes.
-    for ((run, _), parts) in order.iter().filter_map(|key| searches.remove_entry(key)) {
+    for ((run, _), (_, parts)) in searches.into_iter().sorted_by_key(|(_, (first, _))| *first) {
         match sum(&parts).filter(|_| answered.insert(run.clone())) {
             Some(total) => {
                 runs.push(Cow::Owned(total));

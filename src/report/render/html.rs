@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use super::{is_figure, printable};
 use crate::base::error::Result;
+use crate::base::number::counted;
 use crate::draw::canvas::svg_string;
 use crate::report::plot::Chart;
-use crate::report::table::{Table, counted};
+use crate::report::table::Table;
 use crate::report::{Block, Report};
 
 const HEAD: &str = concat!(

@@ -84,9 +84,7 @@ impl Options {
             }
             let version = match setups.last().filter(|(earlier, _)| earlier.method.backend == name) {
                 Some((_, version)) => version.clone(),
-                None => {
-                    request.method.solver.as_deref().map(provenance::program_digest).transpose()?.unwrap_or_default()
-                }
+                None => provenance::program_digest(request.method.solver.as_deref())?,
             };
             setups.push((request, version));
         }
