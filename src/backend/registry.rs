@@ -135,7 +135,8 @@ fn chain(request: &Request) -> Result<Vec<Arc<dyn Backend>>> {
     };
     if chain.is_empty() {
         let (mode, subject) = (request.mode, request.subject());
-        return Err(Error::unsupported(format!("no back end can {mode} {subject} with these options")));
+        let options = if request.share.thinning.is_some() { "--thin, which is for cubes" } else { "these options" };
+        return Err(Error::unsupported(format!("no back end can {mode} {subject} with {options}")));
     }
     Ok(chain)
 }

@@ -9,5 +9,6 @@ pub(crate) mod number;
 pub(crate) mod owner;
 pub(crate) mod ragged;
 pub(crate) mod shuffle;
+pub(crate) mod student;
 pub(crate) mod time;
 pub(crate) mod watch;

@@ -1,6 +1,7 @@
 //! Whole numbers: as people type them and read them, and their gcd.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use super::error::{Error, Result};
 
@@ -18,6 +19,12 @@ pub(crate) fn size(text: &str) -> Result<u64> {
 
 pub(crate) fn positive_size(text: &str) -> Result<u64> {
     Some(size(text)?).filter(|&size| size > 0).ok_or_else(|| Error::usage("it must be at least 1"))
+}
+
+/// A reader of the sizes in `range`.
+pub(crate) fn size_in(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64> + Clone {
+    let outside = Error::usage(format!("it must be from {} to {}", range.start(), range.end()));
+    move |text| Some(size(text)?).filter(|size| range.contains(size)).ok_or_else(|| outside.clone())
 }
 
 /// "1 run", "2 runs".

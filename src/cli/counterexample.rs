@@ -87,7 +87,7 @@ pub(super) struct FindArgs {
     #[arg(long, value_name = "E", value_parser = clap::value_parser!(u16).range(1..=1000))]
     effort: Option<u16>,
     /// Give up after this many tries
-    #[arg(long, value_name = "K", default_value_t = TRIES, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "K", default_value_t = TRIES, value_parser = crate::base::number::positive_size)]
     tries: u64,
     /// How many threads compare the planes [default: one for each core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]

@@ -7,7 +7,7 @@ use super::json::{self, Asked};
 use super::options::{InstanceArgs, Wanted, commands};
 use super::progress;
 use crate::base::error::Result;
-use crate::base::number::counted;
+use crate::base::number::{counted, positive_size, size_in};
 use crate::base::time;
 use crate::job::worker::Driver;
 use crate::question::{Mode, Note, Request};
@@ -34,13 +34,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "TIME", default_value_t = 10.0, value_parser = time::parse)]
     seconds: f64,
     /// Sample exactly this many parts
-    #[arg(long, value_parser = clap::value_parser!(u32).range(2..))]
-    samples: Option<u32>,
+    #[arg(long, value_parser = size_in(2..=u32::MAX.into()))]
+    samples: Option<u64>,
     /// Sample from this many parts [default: the most whose parts take long enough to time]
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "K", value_parser = positive_size)]
     split: Option<u64>,
     /// For a cube on `layers`: search only one anchor in M of each sampled part
-    #[arg(long, value_name = "M", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=MAX_THIN))]
+    #[arg(long, value_name = "M", default_value_t = 1, value_parser = size_in(1..=MAX_THIN))]
     thin: u64,
     /// Print one JSON object
     #[arg(long)]

@@ -1,6 +1,5 @@
 //! `klarner list`.
 
-use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -13,7 +12,7 @@ use super::{progress, summary};
 use crate::base::error::{InFile, Result};
 use crate::format::draft::Draft;
 use crate::format::listing::Form;
-use crate::format::output::is_stream;
+use crate::format::output::{is_stream, open_stream};
 use crate::format::solution::Printable;
 use crate::question::{Instance, Mode, Status};
 use crate::search::Event;
@@ -112,7 +111,7 @@ pub(super) fn write_solutions(
     let draft = path.filter(|path| !is_stream(path)).map(|path| Draft::beside(path).in_file(path)).transpose()?;
     let out: Box<dyn Write + Send> = match (&draft, path) {
         (Some(draft), _) => Box::new(draft.file().try_clone()?),
-        (None, Some(stream)) => Box::new(File::options().append(true).open(stream).in_file(stream)?),
+        (None, Some(stream)) => Box::new(open_stream(stream).in_file(stream)?),
         (None, None) => Box::new(io::stdout()),
     };
     let mut out = BufWriter::with_capacity(1 << 16, out);

@@ -20,6 +20,8 @@ use crate::question::Note;
 const OUTPUTS: [&str; 3] = ["out", "proof", "ledger"];
 /// Their `--out` is a ledger or a folder, which they read before they add to it.
 const GUARD_THEMSELVES: [&str; 4] = ["sweep", "probe", "merge", "report"];
+/// Their `--json` is the form of what they write to `--out`.
+const JSON_GOES_TO_OUT: [&str; 2] = ["list", "sample"];
 
 /// Each word that was typed for the innermost command, with the name of its argument.
 fn typed(matches: &ArgMatches) -> Vec<(&str, &OsStr)> {
@@ -55,6 +57,11 @@ pub(super) fn check(matches: &ArgMatches) -> Result<()> {
         return Ok(());
     }
     let (outputs, inputs): (Vec<_>, Vec<_>) = typed(matches).into_iter().partition(|(id, _)| OUTPUTS.contains(id));
+    let prints_json = inputs.iter().any(|(id, _)| *id == "json")
+        && matches.subcommand_name().is_none_or(|name| !JSON_GOES_TO_OUT.contains(&name));
+    if let Some((id, _)) = outputs.iter().find(|(_, word)| prints_json && (*word == "-" || *word == "/dev/stdout")) {
+        return Err(Error::usage(format!("standard output holds the JSON, so --{id} needs a file")));
+    }
     let outputs =
         outputs.into_iter().map(|(id, word)| (id, Path::new(word))).filter(|(_, path)| !is_stream(path)).collect_vec();
     if let Some([(one, _), (other, _)]) =

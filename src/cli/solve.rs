@@ -6,8 +6,11 @@ use super::console::{Exit, Notes};
 use super::options::{InstanceArgs, commands, ignore};
 use super::outputs::set_aside_stale;
 use super::summary;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::problem::{Problem, Puzzle};
 use crate::question::{Mode, Status};
+use crate::study::counterexample::BUILT_IN;
+use crate::verify::counterexample::bordered::Certificate;
 
 /// Find one solution, or show that there is none
 ///
@@ -29,13 +32,25 @@ pub(super) struct Args {
     json: bool,
 }
 
+/// No search reaches the order of the project's own counterexample by default.
+fn with_built_in_cube(error: Error, puzzle: Option<Puzzle>) -> Error {
+    let is_its_order = |n| BUILT_IN.parse::<Certificate>().is_ok_and(|certificate| certificate.order == n);
+    let is_its_cube = |puzzle: Puzzle| puzzle.rules == Problem::Latin3d && puzzle.is_plain() && is_its_order(puzzle.n);
+    if error.kind() == ErrorKind::TooLarge && puzzle.is_some_and(is_its_cube) {
+        return Error::too_large(format!("{error}; `klarner counterexample expand` writes a cube of this order"));
+    }
+    error
+}
+
 pub(super) fn run(args: Args) -> Result<Exit> {
     let (wanted, notes) = (args.instance.wanted(Mode::Solve)?, Notes::default());
     let proof = wanted.request.method.proof.as_ref().map(|proof| proof.path.clone());
     if proof.as_ref().is_some_and(|path| path == "-" || path == "/dev/stdout") {
         return Err(Error::usage("standard output holds the answer, so --proof needs a file"));
     }
-    let finished = wanted.run(args.ledger.as_deref(), None, &notes, &mut ignore)?;
+    let puzzle = wanted.source.puzzle().cloned();
+    let finished = wanted.run(args.ledger.as_deref(), None, &notes, &mut ignore);
+    let finished = finished.map_err(|error| with_built_in_cube(error, puzzle))?;
     let status = finished.run.row.status;
     let lines =
         [summary::headline(&finished)].into_iter().chain(summary::figures(&finished).map(|it| format!("# {it}")));

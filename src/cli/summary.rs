@@ -64,10 +64,12 @@ pub(super) fn subject(request: &Request) -> String {
             [first, ..] => subject += &format!(", {role} {first} and {} more", cells.len() - 1),
         }
     }
-    match request.outline.given {
-        0 => subject,
-        given => format!("{subject}, {given} given"),
+    for (role, options) in [("given", request.outline.given), ("blocked", request.outline.blocked)] {
+        if options > 0 {
+            subject += &format!(", {options} {role}");
+        }
     }
+    subject
 }
 
 /// Such as `latin3d 12: unsat (layers, exhaustive)`.

@@ -49,7 +49,7 @@ fn needs_mark(text: &str) -> bool {
 /// A sheet that splits on semicolons does so inside quotes too, unless they open the line. So each piece is marked.
 pub(crate) fn guard_text(text: &str) -> String {
     let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && byte != b';';
-    if text.bytes().all(is_plain) && text == text.trim_ascii() && !needs_mark(text) {
+    if text.bytes().all(is_plain) && text.len() == text.trim_ascii().len() && !needs_mark(text) {
         return text.into();
     }
     let text = text.replace(char::is_control, " ");

@@ -45,6 +45,8 @@ pub(super) struct Header {
     places: Vec<Option<usize>>,
     pub format_place: usize,
     last_known_place: usize,
+    /// It has every column that a row of this format needs.
+    newest_format: u32,
 }
 
 /// The first header of a file.
@@ -76,7 +78,9 @@ impl Header {
         let (places, format_place) =
             (COLUMNS.iter().map(|column| place(column.name)).collect_vec(), place(FORMAT_COLUMN));
         let last_known_place = places.iter().chain([&format_place]).flatten().copied().max().unwrap_or(0);
-        let header = Self { names, places, format_place: format_place.unwrap_or(0), last_known_place };
+        let mut header =
+            Self { names, places, format_place: format_place.unwrap_or(0), last_known_place, newest_format: 0 };
+        header.newest_format = (0..=FORMAT).rfind(|&format| header.lacking(format).next().is_none()).unwrap_or(0);
         let lacking = header.lacking(1).chain(format_place.is_none().then_some(FORMAT_COLUMN)).join(", ");
         if lacking.is_empty() {
             Ok(header)
@@ -151,7 +155,9 @@ impl Header {
         if format > FORMAT {
             return Err(Error::input(format!("the row has format {format}, and this klarner reads up to {FORMAT}")));
         }
-        if let Some(name) = self.lacking(format).next() {
+        if format > self.newest_format
+            && let Some(name) = self.lacking(format).next()
+        {
             return Err(Error::input(format!("the row has format {format}, but the header lacks {name}")));
         }
         columns::row(self.places.iter().map(|place| place.map_or("", |place| trimmed(&record[place]))), format, last)

@@ -63,7 +63,11 @@ impl Marker {
             }
             // Opening it makes a network file system look at it afresh.
             let Ok(mut theirs) = File::open(path) else {
-                if start.elapsed() > abandoned_after { return Err(busy()) } else { continue }
+                if start.elapsed() > abandoned_after {
+                    return Err(busy());
+                }
+                thread::sleep(POLL);
+                continue;
             };
             let (touch, mut text) = (theirs.metadata()?.modified()?, String::new());
             let owner = theirs.read_to_string(&mut text).ok().and_then(|_| Owner::parse(&text));

@@ -66,3 +66,19 @@ pub(super) fn write_widened(text: &str, out: &mut dyn Write) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn widening_fails_wherever_the_disk_fills() {
+        let text = include_str!("../../tests/release/formats/1.csv");
+        let mut whole = Vec::new();
+        write_widened(text, &mut whole).unwrap();
+        assert!(whole.len() > text.len());
+        for room in [0, whole.len() / 2, whole.len() - 1] {
+            assert!(write_widened(text, &mut &mut vec![0; room][..]).is_err(), "{room}");
+        }
+    }
+}

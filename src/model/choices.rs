@@ -28,6 +28,7 @@ impl Model {
             dropped: self.dropped.iter().merge(blocked).copied().dedup().collect(),
             costs: kept.iter().filter_map(|&option| self.costs.get(option).copied()).collect(),
             given: added + self.given,
+            blocked: self.options.len() - kept.len() + self.blocked,
         }
     }
 }

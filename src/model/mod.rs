@@ -77,6 +77,8 @@ pub(crate) struct Model {
     pub costs: Vec<u64>,
     /// How many of the first items are not the file's. Each stands for a given option, which alone holds it.
     pub given: usize,
+    /// How many of the `dropped` options the user has blocked.
+    pub blocked: usize,
 }
 
 impl Model {

@@ -18,6 +18,7 @@ impl Model {
             dropped: self.dropped.clone(),
             costs: options.iter().filter_map(|&option| self.costs.get(option as usize).copied()).collect(),
             given: 0,
+            blocked: 0,
         };
         (model, options)
     }

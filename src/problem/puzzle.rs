@@ -86,7 +86,7 @@ impl Puzzle {
             )));
         } else if (!region.is_box() || self.is_twisted()) && region.volume() > MAX_WALKED_CELLS {
             let limit = format!("the limit of {MAX_WALKED_CELLS} for a board with walls, missing cells or a twist");
-            return Err(Error::too_large(format!("its {} cells are past {limit}", region.volume())));
+            return Err(Error::too_large(format!("the board's {} cells are past {limit}", region.volume())));
         } else if region.is_box() {
             return Ok(());
         }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Part, Status};
 use crate::base::error::{Error, Result};
+use crate::base::student::t_975;
 
 /// An interval needs so many runs, and so many particles that became solutions.
 const LEAST_RUNS: u64 = 32;
@@ -112,11 +113,6 @@ impl fmt::Display for Doubt {
     }
 }
 
-/// The 97.5% point of Student's t, by Fisher's series. It has four digits from ten degrees of freedom on.
-fn student(freedom: f64) -> f64 {
-    1.959964 + (2.372272 + (2.822499 + 2.555850 / freedom) / freedom) / freedom
-}
-
 impl Tally {
     pub(crate) fn of_run(ln_count: f64, survivors: u64) -> Self {
         Self { runs: 1, survivors, log10: if survivors > 0 { ln_count / LN_10 } else { 0.0 }, ..Self::default() }
@@ -153,7 +149,7 @@ impl Tally {
             _ if effective < if unevenness > 2.0 { LEAST_EFFECTIVE_IF_SKEWED } else { LEAST_EFFECTIVE } => {
                 Err(Doubt::FewCarry { effective, runs })
             }
-            _ => Ok((student(runs as f64 - 1.0) * (unevenness / (runs as f64 - 1.0)).sqrt()).max(LEAST_ERROR)),
+            _ => Ok((t_975(runs as f64 - 1.0) * (unevenness / (runs as f64 - 1.0)).sqrt()).max(LEAST_ERROR)),
         }
     }
 

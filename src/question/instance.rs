@@ -89,8 +89,9 @@ pub(crate) struct Outline {
     pub features: Vec<Feature>,
     pub size: Size,
     pub has_costs: bool,
-    /// How many of its options are given.
+    /// How many of its options are given, and how many blocked.
     pub given: usize,
+    pub blocked: usize,
 }
 
 impl Outline {
@@ -106,6 +107,7 @@ impl Outline {
                 size: Size::of_model(model),
                 has_costs: !model.costs.is_empty(),
                 given: model.given,
+                blocked: model.blocked,
                 ..Self::default()
             },
             InstanceKind::Formula(cnf) => {

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::number::counted;
+
 /// No other plain reading of the file would change an answer. Where one would, the reader refuses the file.
 ///
 /// Each piece of text is already quoted, and safe to print.
@@ -39,7 +41,8 @@ impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Matrix { rows, columns } => {
-                write!(f, "read as a 0/1 matrix, whose {rows} rows are options and whose {columns} columns are items")
+                let (options, items) = (counted(rows, "option"), counted(columns, "item"));
+                write!(f, "read as a 0/1 matrix, with {options} as its rows and {items} as its columns")
             }
             Self::DroppedOptions { line, count: 1 } => {
                 write!(f, "line {line}: the option has no primary item, so it is dropped")

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
+use crate::base::number::size;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Share {
@@ -84,7 +85,7 @@ impl FromStr for Part {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let numbers = text.split_once('/').and_then(|(i, k)| i.trim().parse().ok().zip(k.trim().parse().ok()));
+        let numbers = text.split_once('/').and_then(|(i, k)| size(i.trim()).ok().zip(size(k.trim()).ok()));
         let (index, of) = numbers.ok_or_else(|| Error::usage(format!("'{text}' is not of the form I/K, as in 0/8")))?;
         Self::new(index, of)
     }

@@ -9,6 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use crate::base::error::{Error, Result};
+use crate::base::student::t_975;
 use crate::base::watch::Watch;
 use crate::job::source::Source;
 use crate::job::worker::Driver;
@@ -71,9 +72,7 @@ fn total(values: &[f64], population: u64) -> Range {
     let (size, population, seen) = (values.len() as f64, population as f64, values.iter().sum::<f64>());
     let (mean, freedom) = (seen / size, (size - 1.0).max(1.0));
     let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / freedom;
-    // The 97.5% point of Student's t, by its series in 1/freedom.
-    let quantile = 1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 5.55 / freedom.powi(3);
-    let margin = quantile * population * (variance / size * (1.0 - size / population)).sqrt();
+    let margin = t_975(freedom) * population * (variance / size * (1.0 - size / population)).sqrt();
     let estimate = mean * population;
     Range { estimate, low: (estimate - margin).max(seen), high: estimate + margin }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
@@ -117,8 +118,8 @@ impl History {
         let mut history = Self { policy, runs, timeouts, stranded, interruptions };
         rows.clone().for_each(|row| history.learn(row));
         let parts = rows.filter(|row| row.part().is_some());
-        for ((question, split_id), rows) in parts.into_group_map_by(|row| (row.question(), &row.request.share.split_id))
-        {
+        let partition = |row: &&'a Row| (row.question(), &row.request.share.split_id);
+        for ((question, split_id), rows) in parts.into_group_map_by_with_hasher(partition, RandomState::default()) {
             let stranded = Some(self::stranded(&rows)).filter(|parts| !parts.is_empty());
             history.stranded.extend(stranded.map(|parts| ((question.clone(), split_id.clone()), parts)));
         }

@@ -232,3 +232,23 @@ fn an_extension_may_be_in_capitals_and_a_limit_may_be_a_power() {
     folder.output("encode queens 6 -o BOARD.DLX", 0);
     assert_eq!(folder.output("list BOARD.DLX --read-as dlx --limit 3^1 --json", 0).lines().count(), 3);
 }
+
+#[test]
+fn json_has_standard_output_to_itself() {
+    let folder = Folder::new();
+    for command in ["solve queens 6", "maximize queens 6", "slater prove", "slater lemmas 30", "counterexample find"] {
+        for out in ["-", "/dev/stdout"] {
+            let answer = folder.json(&format!("{command} --json -o {out}"), 2);
+            assert_eq!(answer["error"], "standard output holds the JSON, so --out needs a file", "{command}");
+        }
+    }
+    assert_eq!(folder.output("list queens 4 --json -o -", 0).lines().count(), 2);
+}
+
+#[test]
+fn a_headline_counts_the_given_and_the_blocked_options() {
+    let folder = Folder::new();
+    folder.write("four.dlx", "a b\na\nb\nb\na b\n").write("one.txt", "a\n").write("last.txt", "a b\n");
+    let counted = folder.run("count four.dlx --given one.txt --blocked last.txt").code(0);
+    counted.stdout("2\n").stderr(contains("four.dlx, 1 given, 1 blocked: sat"));
+}

@@ -34,7 +34,7 @@ fn a_matrix_of_0_and_1_is_a_cover() {
         &serde_json::to_string_pretty(&[[1, 0, 1], [0, 1, 0], [1, 1, 0]]).unwrap(),
     ] {
         let listed = folder.run_with_input("list - --json", text).append_context("file", text.to_owned());
-        listed.stdout("[1,2]\n").stderr(contains("3 rows are options and whose 3 columns"));
+        listed.stdout("[1,2]\n").stderr(contains("3 options as its rows and 3 items"));
     }
     folder.run_with_input("list - --json", "0,0\n1,1\n1,1\n").stdout("[2]\n[3]\n");
 }

@@ -4,12 +4,13 @@
 //! reach enough columns.
 
 use super::compact;
-use super::game::{Branch, Cell, Game, ones};
+use super::game::{Branch, Cell, Game};
 use super::levels::Pass;
 use super::table::Table;
 use crate::backend::grid::Grid;
 use crate::backend::scheduler::Tally;
 use crate::backend::simd::lanes::{EXPONENT_BIAS, Lanes};
+use crate::backend::simd::ones;
 
 /// The set of open rows must be a positive `i32`, for [`Lanes::exponent`].
 pub(super) const MAX_SIDE: usize = 31;

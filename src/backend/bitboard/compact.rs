@@ -6,8 +6,9 @@
 use std::array::from_fn;
 
 use super::board::{FlatGame, MAX_SIDE, Position};
-use super::game::{Game, ones};
+use super::game::Game;
 use crate::backend::scheduler::Tally;
+use crate::backend::simd::ones;
 use crate::base::watch;
 
 /// The top bit of a lane is left to mark a row that has its queen.

@@ -2,7 +2,7 @@
 
 use super::levels::Pass;
 use crate::backend::scheduler::Tally;
-use crate::backend::simd::{self, lanes::Lanes};
+use crate::backend::simd::lanes::Lanes;
 
 /// A row and column counted from 0, or a pair of numbers less one, the smaller first.
 pub(super) type Cell = [u8; 2];
@@ -63,9 +63,4 @@ pub(super) trait Game: Sync {
 
     /// Plays the lowest choice of each node in the vector under the pass's cursor.
     fn advance<V: Lanes>(&self, pass: &mut Pass);
-}
-
-/// The rows or the columns in a set.
-pub(super) fn ones(word: u32) -> impl Iterator<Item = usize> {
-    simd::ones(word.into())
 }

@@ -8,8 +8,9 @@
 use itertools::Itertools;
 
 use super::board::{Edge, FlatGame, Position};
-use super::game::{Cell, Game, ones};
+use super::game::{Cell, Game};
 use super::search::Seed;
+use crate::backend::simd::ones;
 use crate::problem::RigidMotion;
 
 /// The map `(row, column) -> matrix * (row, column) + offset`, modulo the sides of the board.

@@ -61,8 +61,8 @@ impl Block {
     /// Visits the ones in order. For a block that has few, this beats [`members`].
     #[inline(always)]
     pub fn each_one<V: Lanes>(&self, mut visit: impl FnMut(usize)) {
-        for word in ones(self.occupied::<V>().into()) {
-            for bit in ones(self.0[word % WORDS].into()) {
+        for word in ones(self.occupied::<V>()) {
+            for bit in ones(self.0[word % WORDS]) {
                 visit(32 * word + bit);
             }
         }

@@ -67,7 +67,7 @@ impl Nibbles {
                 self.starts.push(self.fours.len());
                 let (mut fours, mut len) = ([[0; 2]; NIBBLES + 1], 0);
                 for (at, &word) in options.0[..words].iter().enumerate() {
-                    for bit in ones(((word | word >> 1 | word >> 2 | word >> 3) & 0x1111_1111).into()) {
+                    for bit in ones((word | word >> 1 | word >> 2 | word >> 3) & 0x1111_1111) {
                         fours[len] = [(8 * at + bit / 4) as u8, (word >> bit & 15) as u8];
                         len += 1;
                     }

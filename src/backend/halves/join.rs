@@ -235,7 +235,8 @@ fn count<V: Vector>(slots: &Slots, pairs: &[u32], len: usize) -> V {
     counter.total()
 }
 
-/// Where ones are slow to count, carry-save adders (Harley and Seal) leave one such count for each stride.
+/// Where ones are slow to count, carry-save adders (Harley and Seal) leave one such count for each stride. Where they
+/// are quick, `ones` is the whole sum.
 struct Counter<V> {
     ones: V,
     twos: V,

@@ -102,7 +102,7 @@ impl Lister {
     /// Shows `visit` all the placements, in batches.
     pub fn list(&mut self, listing: Listing, visit: &mut dyn FnMut(Batch)) {
         self.runs.keep(FIXED_SLOTS);
-        let rows: Vec<usize> = ones(listing.rows.into()).collect();
+        let rows: Vec<usize> = ones(listing.rows).collect();
         let (first_rows, second_rows) = rows.split_at(rows.len() - second_run(rows.len()));
         let [first_rows, second_rows] = [first_rows, second_rows].map(|rows| self.cells(listing.quarter, rows));
         let seconds = self.all_runs(&second_rows);
@@ -183,11 +183,11 @@ impl Lister {
             let (mut on_line, mut in_column) = ([0_u64; u64::BITS as usize], [0_u64; Set::BITS as usize]);
             for (bit, &slot) in seconds.iter().enumerate() {
                 ones(self.runs.lines[usize::from(slot)]).for_each(|line| on_line[line] |= 1 << bit);
-                ones(self.runs.columns[usize::from(slot)].into()).for_each(|column| in_column[column] |= 1 << bit);
+                ones(self.runs.columns[usize::from(slot)]).for_each(|column| in_column[column] |= 1 << bit);
             }
             for cell in cells.clone() {
                 let attacked = ones(cell.lines).map(|line| on_line[line]);
-                let attacked = attacked.chain(ones(cell.column.into()).map(|column| in_column[column]));
+                let attacked = attacked.chain(ones(cell.column).map(|column| in_column[column]));
                 spared[cell.number * words + word] =
                     attacked.fold(u64::MAX >> (64 - seconds.len()), |spared, attacked| spared & !attacked);
             }

@@ -5,9 +5,10 @@
 //!
 //! It may pass a triple wrongly, since it ignores the main diagonals and lines that wrap. It never drops one wrongly.
 
-use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES, bits};
+use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES};
 use super::slices::quarters;
 use super::triples::Sides;
+use crate::backend::simd::ones;
 use crate::backend::simd::vector::{CacheLine, Queue, Vector, WORDS, first_words, kernel};
 
 /// Vectors that are swept side by side, since each row must wait for the one before.
@@ -122,7 +123,7 @@ impl FourthLayer {
             rank = rank.plus(V::splat(1));
         }
         let (numbers, solved) = (puzzles.get::<V>(n), V::mask_bits(best.meets(V::splat(1 << 31))));
-        for place in bits((solved & first_words(count)).into()) {
+        for place in ones(solved & first_words(count)) {
             self.passed.push(numbers.words()[place] as usize);
         }
         let (mut rows_to_best, mut tallies) = (best.and(V::splat(ROW_VALUES as u32 - 1)), [Tally::new(); 2]);

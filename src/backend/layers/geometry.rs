@@ -2,6 +2,8 @@
 
 use std::iter;
 
+use crate::backend::simd::ones;
+
 /// The largest n that fits the packing of a [`Board`] and the tables of the joins.
 pub(super) const MAX_N: usize = 24;
 /// The width of one row's column in a [`Board`].
@@ -29,16 +31,6 @@ impl Board {
     pub(super) fn with(self, row: usize, column: usize) -> Self {
         Self(self.0 | (column as u128) << (ROW_BITS * row))
     }
-}
-
-/// The places of the set bits, lowest first.
-#[inline(always)]
-pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let place = (mask != 0).then_some(mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        place
-    })
 }
 
 /// Queens in the first rows, and the columns that they attack in the next one.
@@ -122,7 +114,7 @@ impl Geometry {
             return visit(prefix);
         }
         let wrap = u32::from(self.wraps);
-        for column in bits(cells[prefix.rows] & !(prefix.columns | prefix.rightward | prefix.leftward)) {
+        for column in ones(cells[prefix.rows] & !(prefix.columns | prefix.rightward | prefix.leftward)) {
             let (rightward, leftward) = (prefix.rightward | 1 << column, prefix.leftward | 1 << column);
             let longer = Prefix {
                 board: prefix.board.with(prefix.rows, column),

@@ -3,8 +3,9 @@
 //! In each round up to 512 *members* leave the pool and meet the boards in it. The members are chosen to have two or
 //! three queens in common, and a board that attacks one of those, as three quarters do, need not be tested.
 
-use super::geometry::{Board, Cells, Geometry, MAX_N, bits};
+use super::geometry::{Board, Cells, Geometry, MAX_N};
 use super::slices::{Planes, boxed, first_boards, padded};
+use crate::backend::simd::ones;
 use crate::backend::simd::vector::{CacheLine, LANES, Queue, Vector, WORDS};
 
 /// A common queen is worth having if this many boards share it.
@@ -125,12 +126,12 @@ impl Rounds {
     fn choose_keys(&mut self, geometry: Geometry, cells: &Cells, counts: &[u32]) {
         let near = |row: usize, column: usize| {
             let columns = geometry.spread(column, 2);
-            bits(geometry.spread(row, 2)).map(move |row| bits(columns & cells[row]).map(move |at| row * MAX_N + at))
+            ones(geometry.spread(row, 2)).map(move |row| ones(columns & cells[row]).map(move |at| row * MAX_N + at))
         };
         let share = |cell: usize| counts[cell] as f32 / (SAMPLE_VECTORS * LANES) as f32;
         let mut ranked = Vec::with_capacity(MAX_N * MAX_N);
         for (row, &columns) in cells[..geometry.n].iter().enumerate() {
-            for column in bits(columns) {
+            for column in ones(columns) {
                 // One board can attack from several rows, but only once from each.
                 let spared: f32 = near(row, column).map(|cells| 1.0 - cells.map(share).sum::<f32>()).product();
                 ranked.push((row * MAX_N + column, (1.0 - spared).powi(2)));

@@ -1,6 +1,7 @@
 //! Boards turned sideways, 512 at a time: for each cell, a vector with one bit from each board.
 
-use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES, bits};
+use super::geometry::{Board, Cells, Geometry, MAX_N, ROW_BITS, ROW_VALUES};
+use crate::backend::simd::ones;
 use crate::backend::simd::vector::{CacheLine, LANES, Vector, WORDS};
 
 /// A vector for each column. The spare ones let any field of a packed board be an index.
@@ -138,7 +139,7 @@ impl Slices {
         }
         for (row, free) in self.free.iter_mut().take(n).enumerate() {
             let [above, level, below] = around[row].map(|near| &self.attacks[near * n..][..n]);
-            for column in bits(wanted[row]) {
+            for column in ones(wanted[row]) {
                 let attacked = V::read(&above[column]).or(V::read(&level[column])).or(V::read(&below[column]));
                 free[column] = present.without(attacked).line();
             }

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use itertools::{Itertools, iproduct};
 
-use super::geometry::{Board, Cells, Geometry, ROW_BITS, ROW_VALUES, bits};
+use super::geometry::{Board, Cells, Geometry, ROW_BITS, ROW_VALUES};
+use crate::backend::simd::ones;
 use crate::problem::{Cell, RigidMotion};
 
 /// The layers, from the bottom up.
@@ -61,7 +62,7 @@ fn next_layers<'a>(geometry: Geometry, layers: impl Iterator<Item = &'a Board>) 
 /// One of the `open` rows, and the cells of it that a board can use. `None` if a row or a column has no cell left.
 fn tightest_choice(cells: &Cells, open: u32) -> Option<(usize, u32)> {
     let (mut once, mut twice, mut least) = (0, 0, u32::MAX);
-    for row in bits(open) {
+    for row in ones(open) {
         twice |= once & cells[row];
         once |= cells[row];
         least = least.min(cells[row].count_ones() << ROW_BITS | row as u32);
@@ -75,7 +76,7 @@ fn tightest_choice(cells: &Cells, open: u32) -> Option<(usize, u32)> {
     if size == 1 || lonely == 0 {
         return Some((row, cells[row]));
     }
-    bits(open).map(|row| (row, cells[row] & lonely)).find(|&(_, claimed)| claimed != 0)
+    ones(open).map(|row| (row, cells[row] & lonely)).find(|&(_, claimed)| claimed != 0)
 }
 
 /// Fills the `open` rows of `board` from `cells` in every way.
@@ -85,9 +86,9 @@ fn fill(geometry: Geometry, cells: &Cells, open: u32, board: Board, boards: &mut
     }
     let Some((row, columns)) = tightest_choice(cells, open) else { return };
     let open = open ^ 1 << row;
-    for column in bits(columns) {
+    for column in ones(columns) {
         let mut cells = *cells;
-        let has_room = bits(open).all(|other| {
+        let has_room = ones(open).all(|other| {
             cells[other] &= !geometry.spread(column, row.abs_diff(other));
             cells[other] != 0
         });

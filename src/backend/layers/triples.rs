@@ -3,10 +3,11 @@
 //! The members of a round are sliced, and each opponent is tested against all of them at once: first by a sieve on its
 //! middle rows, two rows to a lookup, and then in full.
 
-use super::geometry::{Board, Cells, Geometry, ROW_BITS, ROW_VALUES, bits};
+use super::geometry::{Board, Cells, Geometry, ROW_BITS, ROW_VALUES};
 use super::hits::{Hits, Marks};
 use super::rounds::{Round, Rounds};
 use super::slices::{Slices, boxed, first_boards, place_of, quarters};
+use crate::backend::simd::ones;
 use crate::backend::simd::vector::{CacheLine, LANES, Vector, WORDS, kernel};
 use crate::base::watch;
 
@@ -140,7 +141,7 @@ impl Tester {
         self.slices.fill::<V>(geometry, &self.members, &first_boards(members.len()), 2, cells);
         let (free, mut rest) = (&*self.slices.free, &mut self.pairs[..]);
         for row in (SIEVE_START..SIEVE_END).step_by(2) {
-            for first in bits(cells[row]) {
+            for first in ones(cells[row]) {
                 let (lanes, mut seconds) = (V::read(&free[row][first]), cells[row + 1]);
                 let lines = rest.split_off_mut(..seconds.count_ones() as usize).expect("there is room for all cells");
                 for line in lines {

@@ -13,6 +13,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::bits::Values;
 use super::pairing::{Pairing, Rules};
+use crate::backend::simd::ones;
 use crate::base::watch;
 
 /// Windows that a step looks through.
@@ -64,8 +65,7 @@ impl Window {
     }
 
     fn numbers(self) -> impl Iterator<Item = usize> {
-        let bits = (0..64).filter(move |bit| self.members >> bit & 1 == 1);
-        bits.map(move |bit| self.start + bit)
+        ones(self.members).map(move |bit| self.start + bit)
     }
 }
 

@@ -23,7 +23,8 @@ pub(crate) fn vectors(asked: Option<Vectors>) -> Result<Vectors> {
 
 /// The positions of the set bits, from the lowest.
 #[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub(super) fn ones(word: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut word: u64 = word.into();
     std::iter::from_fn(move || {
         let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);

@@ -6,6 +6,7 @@ use super::layout::{Layout, Point};
 use super::table::{Field, Record};
 use super::{Hints, marks};
 use crate::base::error::{Error, Result};
+use crate::base::number::counted;
 use crate::format::delimited::words;
 use crate::problem::{Cell, Rules};
 use crate::question::Reading;
@@ -82,7 +83,8 @@ pub(super) fn points(
         let fields = if record.fields.len() == side { record.fields.clone() } else { record.filled().collect() };
         if fields.len() != side {
             let needed = if side == rows { String::new() } else { format!(" of {side} columns") };
-            return fault(format!("the grid has {rows} rows{needed}, but this one has {} entries", fields.len()));
+            let (rows, own) = (counted(rows, "row"), counted(fields.len(), "cell"));
+            return fault(format!("the grid has {rows}{needed}, but this one has {own}"));
         }
         for (column, field) in (1..).zip(fields) {
             let layer = match (layout, field) {

@@ -58,6 +58,10 @@ pub(crate) fn check(rules: &Rules, n: u32, cnf: &Cnf) -> Result<Reasons> {
             match line(rules, n, &cells) {
                 Some(Necessity::Required) => reasons.lines += 1,
                 Some(Necessity::Implied) => reasons.implied_lines += 1,
+                None if rules.variant().is_some() && cells.len() == n as usize => {
+                    let doubt = "may be an implied line, and those of a variant cannot be checked";
+                    return Err(Error::input(format!("clause {number} {doubt}; encode with --implied off")));
+                }
                 None => return unjustified(format!("{} is not a whole line that must hold a queen", shown())),
             }
         } else if clause.iter().all(|&literal| literal < 0) && cells.len() == 2 {
