@@ -72,6 +72,9 @@ fn main() {
         of as f64 * bench.time(&name, || klarner::count(&twenty, &settings).expect("a count"))
     });
     bench.figure("halves over bitboard, queens 20 (goal 20)", bitboard / halves, Target::AtLeast(10.0));
+    let pairings = Job::new(Problem::Shen, 14, 764_804_085);
+    let ratio = pairings.time(&mut bench, "bitboard", 1) / pairings.time(&mut bench, "halves", 1);
+    bench.figure("halves over bitboard, shen 14", ratio, Target::None);
 
     for (backend, job) in [
         ("halves", Job::new(Problem::Queens, 19, 4_968_057_848)),

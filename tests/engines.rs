@@ -75,6 +75,7 @@ fn parts_add_up_to_the_published_counts() {
         ("bitboard", Problem::Shen, 10, 99_114),
         ("halves", Problem::Queens, 15, 2_279_184),
         ("halves", Problem::Reflecting, 14, 3178),
+        ("halves", Problem::Shen, 12, 8_551_800),
         ("cover", Problem::Reflecting, 14, 3178),
         ("memo", Problem::Reflecting, 12, 496),
         ("cover", Problem::Latin3d, 11, 264),
@@ -132,7 +133,8 @@ fn what_an_engine_cannot_do_is_refused_by_name() {
         ("bitboard", Instance::from_text("a\na\n").unwrap(), "built-in problems"),
         ("halves", instance(Problem::Queens, 32), "31 rows"),
         ("halves", instance(Problem::Toroidal, 13), "two colours"),
-        ("halves", instance(Problem::Shen, 6), "one piece in each row"),
+        ("halves", instance(Problem::Shen, 25), "n = 24"),
+        ("halves", Instance::with_cells(Problem::Shen, 6, &[Cell::flat(1, 2)], &[]).unwrap(), "no given or blocked"),
         ("cover", Instance::from_text("p cnf 1 1\n1 0\n").unwrap(), "exact cover"),
     ];
     for (engine, instance, reason) in refused {
@@ -150,6 +152,8 @@ fn auto_counts_a_whole_board_on_the_quickest_engine_and_keeps_the_parts_that_it_
         ("queens 10", "bitboard"),
         ("reflecting 17", "bitboard"),
         ("semi-queens 13", "halves"),
+        ("shen 12", "halves"),
+        ("shen 12 --part 0/10", "bitboard"),
         ("superqueens 12", "bitboard"),
         ("empresses 6", "cover"),
         ("queens 16 --part 0/1000", "bitboard"),

@@ -72,6 +72,7 @@ fn must_take(backend: &str, kind: Kind) -> bool {
             [Queens, Reflecting, Slater, Shen].contains(&problem)
         }
         ("bitboard", Kind::Plain(problem) | Kind::Narrowed(problem)) => ![Latin3d, Latin3dToroidal].contains(&problem),
+        ("halves", Kind::Plain(Shen)) => true,
         ("halves", Kind::Plain(problem) | Kind::Narrowed(problem)) => [Queens, Reflecting, Slater].contains(&problem),
         ("packing" | "tabu", Kind::Plain(problem) | Kind::Narrowed(problem)) => ![Slater, Shen].contains(&problem),
         _ if OTHER_GOALS.contains(&backend) => false,

@@ -4,7 +4,6 @@ use itertools::{Itertools, iproduct};
 
 use super::*;
 use crate::backend::scheduler::on_threads;
-use crate::backend::simd::Cpu;
 use crate::problem::{Puzzle, Rules};
 
 fn board_of(name: &str, n: u32, uses_symmetry: bool) -> Board {
@@ -80,7 +79,7 @@ fn a_lane_does_not_overflow_in_a_long_group() {
 #[test]
 fn the_largest_boards_fit_the_table_and_queens_28_fits_8_gib() {
     assert_eq!(board_of("queens", 31, true).sizes, [16, 15, 16, 15]);
-    assert!(bytes(&board_of("queens", 28, true), 1) < 8192.0 * memory::MIB);
+    assert!(bytes(tile::memory(&board_of("queens", 28, true)), 1) < 8192.0 * memory::MIB);
 }
 
 /// Finished parts rely on these. If they must change, so must the `split_id`.
@@ -108,4 +107,31 @@ fn the_subproblems_of_halves_v1_stay_as_they_are() {
         [1_331_021, 1_825_686, 1_541_948],
     ];
     assert_eq!(counts, pinned);
+}
+
+#[test]
+fn every_kind_of_lanes_gives_the_published_numbers_of_shens_pairings() {
+    for (cpu, (pairs, expected)) in
+        iproduct!(Cpu::all().collect_vec(), (0..).zip([1, 1, 0, 1, 8, 22, 51, 342, 2609, 16_896, 99_114]))
+    {
+        assert_eq!(count_pairings(pairs, cpu, Part::WHOLE, 2).solutions, expected, "{pairs} on {cpu:?}");
+    }
+}
+
+/// Values pass 32 only from n = 17 on. This also pins the subproblems.
+#[test]
+fn a_subproblem_of_shens_pairing_has_the_count_of_bitboard_with_all_other_pairs_blocked() {
+    for (pairs, number) in
+        [(9, 0b1011_0010_u32), (13, 0b0110_1001_1100), (17, 0b1111_1000_0111_1110), (17, 0b0011_1111_0110_1110)]
+    {
+        let is_unmixed = |odd: u32| (2 * number + number.count_ones() % 2) >> (odd / 2) & 1 == 1;
+        let breaks = |own: u32, other: u32| own % 2 == 1 && is_unmixed(own) != (other % 2 == 1);
+        let blocked = (1..=2 * pairs).array_combinations().filter(|&[a, b]| breaks(a, b) || breaks(b, a));
+        let blocked = blocked.map(|[a, b]| crate::Cell::flat(a, b)).collect_vec();
+        let instance = crate::Instance::with_cells(Problem::Shen, pairs, &[], &blocked).unwrap();
+        let expected = crate::count(&instance, &crate::Settings::on("bitboard")).unwrap();
+        let part = Part { index: number.into(), of: shen::subproblems(pairs) };
+        let own = count_pairings(pairs, Cpu::best(), part, 1).solutions;
+        assert!(own > 0 && expected.count() == Some(&*own.to_string()), "{pairs}: {own}, {:?}", expected.count());
+    }
 }
