@@ -216,7 +216,7 @@ impl State for NestedState<'_> {
             (None, Root::Cells(cells)) => (cells.left(), cells.size(item)),
         };
         // A forced move is cheaper to make than the endgame is to set up.
-        (Endgame::suits(left) && size > 1).then_some(left.options as u64 / 8)
+        (Endgame::suits(left) && size > 1).then_some(left.options as u64 / 16)
     }
 
     fn shortcut(&mut self, limit: Tally, meter: &mut Meter) -> Tally {

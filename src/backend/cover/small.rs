@@ -7,6 +7,7 @@ use crate::backend::simd::lanes::{Lanes, MAX_WIDTH};
 pub(super) const MAX_OPTIONS: usize = 32 * WORDS;
 pub(super) const MAX_ITEMS: usize = 64;
 const WORDS: usize = 32;
+const HALF_WORDS: usize = WORDS / 2;
 
 /// A set of options. Only the vectors that hold the first [`Small::words`] words mean anything.
 #[derive(Clone, Copy, Default)]
@@ -29,6 +30,10 @@ impl Set {
         words.store(&mut self.0[vector * V::WIDTH % WORDS..]);
     }
 }
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Half([u32; HALF_WORDS]);
 
 /// The same word from the set of options of each item.
 #[derive(Clone, Copy)]
@@ -60,8 +65,9 @@ pub(super) struct Small {
     is_known: [bool; MAX_OPTIONS],
     pub items_of: [u64; MAX_OPTIONS],
     pub rivals: [Set; MAX_OPTIONS],
-    /// For each key, the options that have it. All empty between uses, and that of key 0 always.
-    holders: Vec<Set>,
+    /// For each half of a set and each key, the options that have it. Most uses need one half, and so fit the first cache.
+    /// All are empty between uses, and those of key 0 always.
+    holders: [Vec<Half>; 2],
     /// For the key of each uncovered primary item, its bit. All 0 between uses.
     bits: Vec<u64>,
     nibbles: Nibbles,
@@ -77,7 +83,7 @@ impl Small {
             is_known: [false; _],
             items_of: [0; _],
             rivals: [Set::default(); _],
-            holders: Vec::new(),
+            holders: Default::default(),
             bits: Vec::new(),
             nibbles: Nibbles::new(),
         })
@@ -97,26 +103,31 @@ impl Small {
     /// Takes on these options and primary items of the whole matrix, and returns the sets of all of them.
     #[inline(always)]
     pub fn renumber<V: Lanes>(&mut self, keys: &Keys, items: &[u32], options: &[u32]) -> (Set, u64) {
-        if self.holders.len() < keys.count {
-            self.holders.resize(keys.count, Set::default());
+        if self.bits.len() < keys.count {
+            self.holders.iter_mut().for_each(|holders| holders.resize(keys.count, Half::default()));
             self.bits.resize(keys.count, 0);
         }
         (self.words, self.items) = (options.len().div_ceil(32), items.len());
         self.nibbles.forget_items();
         let mut all = Set::default();
-        let (holders, bits) = (&mut self.holders[..keys.count], &mut self.bits[..keys.count]);
-        for (index, &option) in options.iter().enumerate() {
-            all.flip(index);
-            for &[item, shade] in &keys.of[option as usize] {
-                holders[item as usize].flip(index);
-                if shade != 0 {
-                    holders[shade as usize].flip(index);
+        for (word, options) in options.chunks(32).enumerate() {
+            let holders = &mut self.holders[word / HALF_WORDS][..];
+            all.0[word] = u32::MAX >> (32 - options.len());
+            for (bit, &option) in options.iter().enumerate() {
+                for &[item, shade] in &keys.of[option as usize] {
+                    holders[item as usize].0[word % HALF_WORDS] |= 1 << bit;
+                    if shade != 0 {
+                        holders[shade as usize].0[word % HALF_WORDS] |= 1 << bit;
+                    }
                 }
             }
         }
         for (index, &item) in items.iter().enumerate() {
-            self.options_of[index] = holders[Keys::of_item(item as usize)];
-            bits[Keys::of_item(item as usize)] = 1 << index;
+            let key = Keys::of_item(item as usize);
+            for (words, holders) in self.options_of[index].0.as_chunks_mut().0.iter_mut().zip(&self.holders) {
+                *words = holders[key].0;
+            }
+            self.bits[key] = 1 << index;
             for word in 0..self.words {
                 self.across[word].0[index] = self.options_of[index].0[word];
             }
@@ -131,27 +142,30 @@ impl Small {
         if std::mem::replace(&mut self.is_known[option % MAX_OPTIONS], true) {
             return;
         }
-        let (mut items, mut rivals) = (0, Set::default());
-        for &[item, shade] in keys() {
-            let (holders, friends) = (&self.holders[item as usize], &self.holders[shade as usize]);
-            items |= self.bits[item as usize];
-            for vector in 0..WORDS / V::WIDTH {
-                rivals
-                    .write(vector, rivals.read::<V>(vector) | holders.read::<V>(vector).without(friends.read(vector)));
+        let keys = keys();
+        self.items_of[option] = keys.iter().fold(0, |items, &[item, _]| items | self.bits[item as usize]);
+        for vector in 0..self.vectors::<V>() {
+            let (holders, first) = (&self.holders[vector * V::WIDTH / HALF_WORDS], vector * V::WIDTH % HALF_WORDS);
+            let mut rivals = V::splat(0);
+            for &[item, shade] in keys {
+                let (holders, friends) = (&holders[item as usize].0[first..], &holders[shade as usize].0[first..]);
+                rivals = rivals | V::load(holders).without(V::load(friends));
             }
+            self.rivals[option].write(vector, rivals);
         }
-        (self.items_of[option], self.rivals[option]) = (items, rivals);
     }
 
     /// Undoes [`Small::renumber`].
     #[inline(always)]
     pub fn forget(&mut self, keys: &Keys, items: &[u32], options: &[u32]) {
         items.iter().for_each(|&item| self.bits[Keys::of_item(item as usize)] = 0);
-        if keys.count <= 4 * options.len() {
-            self.holders[..keys.count].fill(Set::default());
-        } else {
-            let keys = options.iter().flat_map(|&option| keys.of[option as usize].as_flattened());
-            keys.for_each(|&key| self.holders[key as usize] = Set::default());
+        for (holders, options) in self.holders.iter_mut().zip(options.chunks(32 * HALF_WORDS)) {
+            if keys.count <= 8 * options.len() {
+                holders[..keys.count].fill(Half::default());
+            } else {
+                let keys = options.iter().flat_map(|&option| keys.of[option as usize].as_flattened());
+                keys.for_each(|&key| holders[key as usize] = Half::default());
+            }
         }
     }
 
