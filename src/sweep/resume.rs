@@ -92,8 +92,8 @@ struct Runs {
 
 pub(super) struct History {
     policy: Policy,
-    /// By search and partition, and then by the version of the outside solver.
-    runs: HashMap<(SearchKey, String), BTreeMap<String, Runs>>,
+    /// By search and partition, and then by the version of any outside solver.
+    runs: HashMap<(SearchKey, String), BTreeMap<Option<String>, Runs>>,
     /// Across sizes, the longest limit at which each n timed out.
     timeouts: HashMap<SearchKey, BTreeMap<u32, f64>>,
     /// By question and partition, the finished parts that overlap better ones, so that no total can use them.
@@ -131,7 +131,8 @@ impl History {
             return;
         }
         let versions = self.runs.entry(self.policy.key(row)).or_default();
-        let (runs, limits) = (versions.entry(row.program_version().into()).or_default(), row.request.limits);
+        let version = Some(row.program_version()).filter(|version| !version.is_empty()).map(String::from);
+        let (runs, limits) = (versions.entry(version).or_default(), row.request.limits);
         let attempts = runs.attempts.entry(row.part()).or_default();
         attempts.is_answered |= row.is_answer();
         match row.reason {
@@ -163,8 +164,9 @@ impl History {
     /// `job` is the row of a job that has not run.
     pub(super) fn decide(&self, job: &Row) -> Decision {
         let versions = self.runs.get(&self.policy.key(job)).into_iter().flatten();
-        let (current, stale): (Vec<_>, Vec<_>) = versions.partition(|(version, _)| is_same_program(version, job));
-        let settles = |(_, runs): &(&String, &Runs)| self.settles(runs, job);
+        let (current, stale): (Vec<_>, Vec<_>) =
+            versions.partition(|(version, _)| version.as_ref().is_none_or(|version| is_same_program(version, job)));
+        let settles = |(_, runs): &(_, &Runs)| self.settles(runs, job);
         if current.iter().any(settles) {
             return Decision::Settled;
         }
