@@ -161,14 +161,14 @@ fn a_refusal_names_the_way_out() {
     folder.refuses("solve latin3d 1652", 1, "`klarner counterexample expand` writes a cube of this order");
     folder.write("torus.toml", "dimensions = 2\nmoves = ['rook', 'bishop']\nedges = ['wrap', 'wrap']\n");
     folder.output("encode torus.toml 5 --amo pairwise --implied on -o implied.cnf", 0);
-    let verdict = folder.json("verify encoding torus.toml 5 implied.cnf --json", 1);
+    let verdict = folder.json("verify encoding torus.toml 5 implied.cnf", 1);
     assert!(verdict["valid"].is_null() && verdict["error"].as_str().unwrap().contains("--implied off"), "{verdict}");
 }
 
 #[test]
 fn numbers_of_parts_and_samples_may_be_powers() {
     let folder = Folder::new();
-    assert_eq!(folder.json("count queens 9 --part 1e1/10^2 --json", 0)["parts"], 100);
-    let estimate = folder.json("estimate queens 9 --split 1e2 --samples 2^1 --json", 0);
+    assert_eq!(folder.json("count queens 9 --part 1e1/10^2", 0)["parts"], 100);
+    let estimate = folder.json("estimate queens 9 --split 1e2 --samples 2^1", 0);
     assert!(estimate["parts"] == 100 && estimate["samples"] == 2, "{estimate}");
 }

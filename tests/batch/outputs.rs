@@ -238,7 +238,7 @@ fn json_has_standard_output_to_itself() {
     let folder = Folder::new();
     for command in ["solve queens 6", "maximize queens 6", "slater prove", "slater lemmas 30", "counterexample find"] {
         for out in ["-", "/dev/stdout"] {
-            let answer = folder.json(&format!("{command} --json -o {out}"), 2);
+            let answer = folder.json(&format!("{command} -o {out}"), 2);
             assert_eq!(answer["error"], "standard output holds the JSON, so --out needs a file", "{command}");
         }
     }

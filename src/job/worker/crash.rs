@@ -17,6 +17,8 @@ use crate::question::Note;
 
 /// A worker that held this share of a limit had all of it.
 const NEARLY_ALL: f64 = 0.9;
+/// The system enforces a limit on CPU time by sampling, which on a busy machine may run so far ahead of the true time.
+const SAMPLING_ERROR_S: f64 = 0.5;
 
 /// How a worker ended, and what it used with the descendants that it collected.
 pub(super) struct Usage {
@@ -51,7 +53,7 @@ impl Postmortem {
 
 fn explain(&Usage { exit, cpu_s, peak_bytes }: &Usage, said: &str, memory_ran_out: bool) -> (Ending, Option<Note>) {
     let was_killed = exit.signal() == Some(SIGKILL);
-    let has_had_its_time = os::hard_cpu_limit_s().is_some_and(|limit| cpu_s > NEARLY_ALL * limit);
+    let has_had_its_time = os::hard_cpu_limit_s().is_some_and(|limit| cpu_s + SAMPLING_ERROR_S > NEARLY_ALL * limit);
     let failed = |message: String| (Ending::Failed(Error::failed(message)), None);
     if said.contains("memory allocation of") || said.contains("bad_alloc") {
         (Ending::Memout { had: None }, None)

@@ -52,23 +52,28 @@ pub(crate) fn check(rules: &Rules, n: u32, cnf: &Cnf) -> Result<Reasons> {
         let cells = variables.map(|variable| cell(rules, n, variable - 1)).collect_vec();
         let unjustified = |why: String| Err(Error::failed(format!("clause {number} is not justified: {why}")));
         let shown = || cells.iter().take(3).join(", ") + if cells.len() > 3 { ", ..." } else { "" };
+        let attacks_first =
+            |&cell: &Cell| matches!(board::check_partial(&puzzle, &[&[cells[0], cell]]), Err(Fault::Attack { .. }));
         if clause.is_empty() {
             return unjustified("it is empty".into());
         } else if clause.iter().all(|&literal| literal > 0) {
             match line(rules, n, &cells) {
                 Some(Necessity::Required) => reasons.lines += 1,
                 Some(Necessity::Implied) => reasons.implied_lines += 1,
-                None if rules.variant().is_some() && cells.len() == n as usize => {
+                None if rules.variant().is_some()
+                    && cells.len() == n as usize
+                    && cells[1..].iter().all(attacks_first) =>
+                {
                     let doubt = "may be an implied line, and those of a variant cannot be checked";
                     return Err(Error::input(format!("clause {number} {doubt}; encode with --implied off")));
                 }
                 None => return unjustified(format!("{} is not a whole line that must hold a queen", shown())),
             }
         } else if clause.iter().all(|&literal| literal < 0) && cells.len() == 2 {
-            match board::check_partial(&puzzle, &[&cells]) {
-                Err(Fault::Attack { .. }) => reasons.attacks += 1,
-                _ => return unjustified(format!("{} and {} do not attack each other", cells[0], cells[1])),
+            if !attacks_first(&cells[1]) {
+                return unjustified(format!("{} and {} do not attack each other", cells[0], cells[1]));
             }
+            reasons.attacks += 1;
         } else {
             return unjustified(format!("it is about {}, and is neither a line nor a forbidden pair", shown()));
         }
