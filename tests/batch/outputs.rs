@@ -236,7 +236,8 @@ fn an_extension_may_be_in_capitals_and_a_limit_may_be_a_power() {
 #[test]
 fn json_has_standard_output_to_itself() {
     let folder = Folder::new();
-    for command in ["solve queens 6", "maximize queens 6", "slater prove", "slater lemmas 30", "counterexample find"] {
+    let searches = ["solve queens 6", "maximize queens 6", "sweep queens --n 6", "probe 3", "merge runs.csv"];
+    for command in searches.into_iter().chain(["slater prove", "slater lemmas 30", "counterexample find"]) {
         for out in ["-", "/dev/stdout"] {
             let answer = folder.json(&format!("{command} -o {out}"), 2);
             assert_eq!(answer["error"], "standard output holds the JSON, so --out needs a file", "{command}");
