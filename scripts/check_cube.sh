@@ -23,7 +23,7 @@ recount="$(cargo test --quiet --release --lib sampled_anchors_of_orders_16_to_18
 } >"$out/recount.csv"
 
 echo "That the recorded parts of n = 18 hold every anchor" >&2
-cargo test --quiet --release --test cube parts_of_order_18 -- --ignored | grep ' 1 passed' >&2
+cargo test --quiet --release --test main parts_of_order_18 -- --ignored | grep ' 1 passed' >&2
 
 echo "The orbits at n = 11, 13 and 17, and that every linear solution is among them" >&2
 for n in 11 13 17; do

@@ -1,9 +1,7 @@
 //! `klarner compare`, on ledgers whose scores can be worked out by hand.
 
-mod support;
-
+use crate::support::{Folder, whole_ledger};
 use serde_json::{Value, json};
-use support::{Folder, whole_ledger};
 
 /// A ledger of solve runs. Each is `N BACKEND ENDING`, and then any `column=value`. The ending is a time in seconds
 /// for a sat answer, or the reason that there is none. The limit is 10 s unless it is set.
@@ -12,7 +10,7 @@ fn ledger(runs: &[&str]) -> Folder {
                   solve_s,repetition,solver,solver_version,build,cpu";
     let line = |run: &&str| {
         let words: Vec<&str> = run.split(' ').collect();
-        let mut row = support::Row::new();
+        let mut row = crate::support::Row::new();
         let mut set = |name: &str, value: &str| row.insert(name.into(), value.into());
         let (status, reason, seconds) =
             if words[2].parse::<f64>().is_ok() { ("sat", "done", words[2]) } else { ("unknown", words[2], "10.1") };

@@ -1,11 +1,9 @@
 //! `klarner draw` and `klarner exile draw`. The pictures are read back and held against their boards.
 
-mod support;
-
 use std::fs::File;
 
+use crate::support::Folder;
 use itertools::{Itertools, iproduct};
-use support::Folder;
 
 const REFLECTING: &str = "1 2\n2 4\n3 1\n4 3\n";
 

@@ -1,13 +1,11 @@
 //! The engines and their turns through the public interface, against dlx-rs and published counts.
 
-mod support;
-
 use std::ops::ControlFlow;
 
+use crate::support::Folder;
 use itertools::{Itertools, iproduct};
 use klarner::{Cell, ErrorKind, Instance, Part, Problem, Settings, Solution, Status, Variant};
 use predicates::str::contains;
-use support::Folder;
 
 const ENGINES: [&str; 3] = ["cover", "memo", "bitboard"];
 const FLAT: [(Problem, u32); 5] =

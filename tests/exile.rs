@@ -1,9 +1,7 @@
 //! `klarner exile`, run as a user runs it.
 
-mod support;
-
+use crate::support::Folder;
 use predicates::str::contains;
-use support::Folder;
 
 fn exile(words: &str) -> assert_cmd::assert::Assert {
     Folder::new().run(&format!("exile {words}"))
@@ -15,7 +13,7 @@ fn printed(words: &str) -> String {
 
 /// The lines of a published b-file.
 fn published(id: &str) -> Vec<String> {
-    let terms: Vec<_> = support::terms(id).iter().map(|(index, term)| format!("{index} {term}")).collect();
+    let terms: Vec<_> = crate::support::terms(id).iter().map(|(index, term)| format!("{index} {term}")).collect();
     assert!(terms.len() >= 50, "{id}");
     terms
 }

@@ -1,17 +1,15 @@
 //! Writing and checking refutations, through the command line.
 
-mod support;
-
 use std::collections::BTreeSet;
 use std::fs;
 
+use crate::support::Folder;
 use assert_cmd::assert::Assert;
 use itertools::{Itertools, iproduct};
 use predicates::str::contains;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
-use support::Folder;
 
 const SOLVERS: &[&str] = if cfg!(feature = "cadical") { &["varisat", "cadical"] } else { &["varisat"] };
 

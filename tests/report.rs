@@ -1,12 +1,10 @@
 //! `klarner report`, on real sweeps and on ledgers written by hand.
 
-mod support;
-
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use support::{Folder, whole_ledger};
+use crate::support::{Folder, whole_ledger};
 
 const HEADER: &str = "problem,n,mode,backend,part,parts,split_id,status,reason,count,wall_s";
 

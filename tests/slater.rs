@@ -1,10 +1,8 @@
 //! Slater's problem for every n, through the command line.
 
-mod support;
-
+use crate::support::Folder;
 use klarner::{Instance, Problem, Settings, Status};
 use predicates::str::contains;
-use support::Folder;
 
 const CERTIFICATE: &str = include_str!("../data/slater.txt");
 

@@ -164,7 +164,7 @@ pub(crate) trait Backend: Send + Sync {
         first_listed(|visit| self.list(task, stats, visit))
     }
 
-    /// Brings the best solution and the bound together, from where `scores` has them. It needs [`Feature::Maxima`].
+    /// Brings the best solution and the bound together, from where `scores` has them. It needs [`Feature::Optima`].
     fn optimise(&self, task: &Task, scores: &mut dyn Scoreboard) -> Result<()> {
         match task.instance.puzzle() {
             Some(puzzle) if puzzle.goal == Goal::Independent && puzzle.quotas.is_empty() => {

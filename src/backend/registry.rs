@@ -68,7 +68,7 @@ fn needs(request: &Request) -> Vec<Feature> {
     let mut needs = request.needs();
     if request.mode.optimises() {
         needs.retain(|&feature| feature != Feature::AllSolutions);
-        needs.extend(request.question.puzzle().map(|_| Feature::AnyNumber).into_iter().chain([Feature::Maxima]));
+        needs.extend(request.question.puzzle().map(|_| Feature::AnyNumber).into_iter().chain([Feature::Optima]));
     }
     needs
 }
@@ -125,6 +125,15 @@ fn admit(backend: Arc<dyn Backend>, request: &Request) -> Result<Arc<dyn Backend
     }
 }
 
+/// What is lacking in the complete back end that knows the problem, and has the most of what the request needs.
+fn nearest_refusal(request: &Request) -> Option<String> {
+    let needs = needs(request);
+    let lacks = |backend: &dyn Backend| needs.iter().filter(|need| !backend.features().contains(need)).count();
+    let able = BUILT_IN.iter().filter(|backend| backend.is_complete() && backend.supports(request).is_ok());
+    let nearest = able.min_by_key(|backend| lacks(&***backend))?;
+    Some(format!("{} comes nearest, but {}", nearest.name(), can_run(&**nearest, request).err()?))
+}
+
 fn chain(request: &Request) -> Result<Vec<Arc<dyn Backend>>> {
     super::vectors(request.method.vectors)?;
     let name = request.method.backend.as_str();
@@ -135,8 +144,8 @@ fn chain(request: &Request) -> Result<Vec<Arc<dyn Backend>>> {
     };
     if chain.is_empty() {
         let (mode, subject) = (request.mode, request.subject());
-        let options = if request.share.thinning.is_some() { "--thin, which is for cubes" } else { "these options" };
-        return Err(Error::unsupported(format!("no back end can {mode} {subject} with {options}")));
+        let reason = nearest_refusal(request).map(|reason| format!("; {reason}")).unwrap_or_default();
+        return Err(Error::unsupported(format!("no back end can {mode} {subject} with these options{reason}")));
     }
     Ok(chain)
 }
@@ -152,7 +161,7 @@ pub(crate) fn choose(request: &Request) -> Result<impl Iterator<Item = Result<Ar
 pub(crate) fn shortcuts(request: &Request) -> impl Iterator<Item = Result<Arc<dyn Backend>>> {
     let is_free = request.method.backend == Method::AUTO && !request.method.wants_proof();
     let mut quick = if is_free { preferred(request) } else { Vec::new() };
-    quick.retain(|backend| !backend.is_complete() && !backend.features().contains(&Feature::Maxima));
+    quick.retain(|backend| !backend.is_complete() && !backend.features().contains(&Feature::Optima));
     quick.into_iter().map(|backend| admit(backend, request))
 }
 
@@ -237,7 +246,7 @@ mod tests {
             assert_eq!(takers(&request), [""; 0]);
             request.method.backend = "cover".into();
             let refusal = choose(&request).unwrap().next().unwrap().err().unwrap();
-            assert!(refusal.to_string().ends_with("it has no anchors to thin out"), "{refusal}");
+            assert!(refusal.to_string().ends_with("it has no anchors of cubes for --thin to leave out"), "{refusal}");
         }
         let specialists = ["dominate", "armies", "cheapest"];
         assert_eq!(

@@ -11,7 +11,7 @@ use super::console::{print, print_line};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::format::listing::write_json_line;
 use crate::ledger::estimates::{self, Pool};
-use crate::ledger::maxima::Maximum;
+use crate::ledger::optima::Optimum;
 use crate::ledger::totals::{Answer, Unfinished};
 use crate::problem::{Goal, Puzzle};
 use crate::question::{Estimate, Grounds, Part, Question, Request, Status, Switch};
@@ -162,13 +162,13 @@ pub(super) fn pool(pool: &Pool) -> Value {
     about(&pool.question, json!(Estimated::of(pool.estimate.as_ref())))
 }
 
-pub(super) fn maximum(maximum: &Maximum) -> Value {
-    let Maximum { question, best, bound, grounds, .. } = maximum;
+pub(super) fn optimum(optimum: &Optimum) -> Value {
+    let Optimum { question, best, bound, grounds, .. } = optimum;
     let fields = json!({
         "best": best,
         "bound": bound,
-        "optimal": maximum.is_optimal(),
-        "impossible": maximum.is_impossible,
+        "optimal": optimum.is_optimal(),
+        "impossible": optimum.is_impossible,
         "evidence": grounds.map(|grounds| grounds.evidence),
         "encoding_checked": grounds.and_then(Grounds::is_encoding_checked),
     });

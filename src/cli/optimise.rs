@@ -11,7 +11,7 @@ use super::options::{InstanceArgs, commands};
 use super::summary;
 use crate::base::error::Result;
 use crate::format::output::is_stream;
-use crate::ledger::maxima::{self, Maximum};
+use crate::ledger::optima::{self, Optimum};
 use crate::ledger::{Reason, Row};
 use crate::question::{Mode, Standing};
 use crate::search::Event;
@@ -46,7 +46,7 @@ struct Json<'a> {
 }
 
 /// Such as `latin3d 6: 21 queens, optimal (packing, exhaustive)`.
-fn headline(row: &Row, optimum: &Maximum) -> String {
+fn headline(row: &Row, optimum: &Optimum) -> String {
     let grounds = match (row.reason, row.grounds().filter(|_| optimum.is_optimal() || optimum.is_impossible)) {
         (_, Some(grounds)) => grounds.to_string(),
         (Reason::Done, None) => "no answer".into(),
@@ -74,7 +74,7 @@ pub(super) fn run(args: Args, mode: Mode) -> Result<Exit> {
         }
         ControlFlow::Continue(())
     })?;
-    let (row, optimum) = (&finished.run.row, maxima::maximum(&[&finished.run.row], &[])?);
+    let (row, optimum) = (&finished.run.row, optima::optimum(&[&finished.run.row], &[])?);
     let object =
         args.json.then(|| Json { bound: row.bound, optimal: optimum.is_optimal(), run: summary::json(&finished) });
     let lines = vec![headline(row, &optimum)];

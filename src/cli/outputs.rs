@@ -56,8 +56,9 @@ pub(super) fn check(matches: &ArgMatches) -> Result<()> {
     let (outputs, inputs): (Vec<_>, Vec<_>) = typed(matches).into_iter().partition(|(id, _)| OUTPUTS.contains(id));
     let prints_json = inputs.iter().any(|(id, _)| *id == "json")
         && matches.subcommand_name().is_none_or(|name| !JSON_GOES_TO_OUT.contains(&name));
-    if let Some((id, _)) = outputs.iter().find(|(_, word)| prints_json && (*word == "-" || *word == "/dev/stdout")) {
-        return Err(Error::usage(format!("standard output holds the JSON, so --{id} needs a file")));
+    let mut printed = outputs.iter().filter(|(_, word)| *word == "-" || *word == "/dev/stdout");
+    if let Some((id, _)) = printed.find(|(id, _)| prints_json || *id == "proof") {
+        return Err(Error::usage(format!("standard output holds the answer, so --{id} needs a file")));
     }
     if matches.subcommand_name().is_some_and(|name| GUARD_THEMSELVES.contains(&name)) {
         return Ok(());

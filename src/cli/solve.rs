@@ -33,10 +33,9 @@ pub(super) struct Args {
 }
 
 /// No search reaches the order of the project's own counterexample by default.
-fn with_built_in_cube(error: Error, puzzle: Option<Puzzle>) -> Error {
+fn with_built_in_cube(error: Error, cube_order: Option<u32>) -> Error {
     let is_its_order = |n| BUILT_IN.parse::<Certificate>().is_ok_and(|certificate| certificate.order == n);
-    let is_its_cube = |puzzle: Puzzle| puzzle.rules == Problem::Latin3d && puzzle.is_plain() && is_its_order(puzzle.n);
-    if error.kind() == ErrorKind::TooLarge && puzzle.is_some_and(is_its_cube) {
+    if error.kind() == ErrorKind::TooLarge && cube_order.is_some_and(is_its_order) {
         return Error::too_large(format!("{error}; `klarner counterexample expand` writes a cube of this order"));
     }
     error
@@ -45,12 +44,10 @@ fn with_built_in_cube(error: Error, puzzle: Option<Puzzle>) -> Error {
 pub(super) fn run(args: Args) -> Result<Exit> {
     let (wanted, notes) = (args.instance.wanted(Mode::Solve)?, Notes::default());
     let proof = wanted.request.method.proof.as_ref().map(|proof| proof.path.clone());
-    if proof.as_ref().is_some_and(|path| path == "-" || path == "/dev/stdout") {
-        return Err(Error::usage("standard output holds the answer, so --proof needs a file"));
-    }
-    let puzzle = wanted.source.puzzle().cloned();
+    let is_plain_cube = |puzzle: &&Puzzle| puzzle.rules == Problem::Latin3d && puzzle.is_plain();
+    let cube_order = wanted.source.puzzle().filter(is_plain_cube).map(|puzzle| puzzle.n);
     let finished = wanted.run(args.ledger.as_deref(), None, &notes, &mut ignore);
-    let finished = finished.map_err(|error| with_built_in_cube(error, puzzle))?;
+    let finished = finished.map_err(|error| with_built_in_cube(error, cube_order))?;
     let status = finished.run.row.status;
     let lines =
         [summary::headline(&finished)].into_iter().chain(summary::figures(&finished).map(|it| format!("# {it}")));

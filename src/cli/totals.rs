@@ -7,7 +7,7 @@ use super::console::print;
 use super::json;
 use crate::base::error::Result;
 use crate::ledger::Totals;
-use crate::ledger::maxima::Maximum;
+use crate::ledger::optima::Optimum;
 use crate::ledger::totals::Answer;
 use crate::question::{Direction, Part, describe_figures};
 
@@ -37,15 +37,15 @@ fn answer_line(answer: &Answer) -> String {
 
 /// Prints a line for each question, or adds them to `object` and prints that. Fails if one contradicts what is known.
 pub(super) fn print_totals(totals: &Totals, object: Option<Value>) -> Result<()> {
-    let (Totals { answers, maxima, estimates }, verdict) = (totals, totals.check_against_known());
+    let (Totals { answers, optima, estimates }, verdict) = (totals, totals.check_against_known());
     let Some(mut object) = object else {
-        let lines = answers.iter().map(answer_line).chain(maxima.iter().map(Maximum::to_string));
+        let lines = answers.iter().map(answer_line).chain(optima.iter().map(Optimum::to_string));
         let mut lines = lines.chain(estimates.iter().map(ToString::to_string));
         return print(|out| lines.try_for_each(|line| Ok(writeln!(out, "{line}")?))).and(verdict);
     };
     object["answers"] = answers.iter().map(json::answer).collect();
     for (key, direction) in [("maxima", Direction::Most), ("minima", Direction::Least)] {
-        object[key] = maxima.iter().filter(|optimum| optimum.direction == direction).map(json::maximum).collect();
+        object[key] = optima.iter().filter(|optimum| optimum.direction == direction).map(json::optimum).collect();
     }
     object["estimates"] = estimates.iter().map(json::pool).collect();
     verdict.and_then(|()| json::print_value(&object))

@@ -9,7 +9,7 @@ use super::{counterexample, verify_proofs};
 use crate::base::error::{Error, InFile, Result};
 use crate::format::board::{self, Hints, Role};
 use crate::format::variant;
-use crate::ledger::maxima::describe_value;
+use crate::ledger::optima::describe_value;
 use crate::problem::{Cell, Extent, Goal, Shape};
 use crate::question::Mode;
 use crate::search;

@@ -11,7 +11,7 @@ use super::{arcs, cube, flat, hexagons};
 use crate::base::error::{Error, Result};
 use crate::base::names::named_enum;
 use crate::base::number::counted;
-use crate::ledger::maxima::describe_value;
+use crate::ledger::optima::describe_value;
 use crate::problem::{Cell, Edge, Goal, Problem, Puzzle, Shape, slater};
 use crate::verify::{self, board::Fault};
 

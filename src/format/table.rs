@@ -49,6 +49,7 @@ fn needs_mark(text: &str) -> bool {
 /// A sheet that splits on semicolons does so inside quotes too, unless they open the line. So each piece is marked.
 pub(crate) fn guard_text(text: &str) -> String {
     let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && byte != b';';
+    // Most cells are empty, and comparing their lengths is quicker than comparing their text.
     if text.bytes().all(is_plain) && text.len() == text.trim_ascii().len() && !needs_mark(text) {
         return text.into();
     }

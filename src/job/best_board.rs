@@ -9,7 +9,7 @@ use crate::format::board::{self, Hints, Layout, Role};
 use crate::format::dlx;
 use crate::format::output::{unused_name, write_file};
 use crate::format::solution::Shown;
-use crate::ledger::maxima::describe_value;
+use crate::ledger::optima::describe_value;
 use crate::question::{Direction, Instance, InstanceKind, Note, Solution};
 use crate::search::{Event, Observer, verify_any_number};
 

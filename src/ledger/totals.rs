@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::claim::{Claim, require_agreement};
 use super::estimates::{Pool, pools};
-use super::maxima::{Maximum, maxima};
+use super::optima::{Optimum, optima};
 use super::tiling::Tiling;
 use super::{Row, total_cpu_s};
 use crate::base::error::Result;
@@ -19,7 +19,7 @@ use crate::question::{Grounds, InstanceId, Mode, Part, Question, Status, UserFil
 /// All that some rows add up to.
 pub(crate) struct Totals {
     pub answers: Vec<Answer>,
-    pub maxima: Vec<Maximum>,
+    pub optima: Vec<Optimum>,
     pub estimates: Vec<Pool>,
 }
 
@@ -28,14 +28,14 @@ impl Totals {
     pub(crate) fn of<'a>(rows: impl IntoIterator<Item = &'a Row> + Clone) -> Result<Self> {
         let answers: Vec<_> =
             by_question(rows.clone()).iter().map(|(question, rows)| answer(question, rows)).try_collect()?;
-        Ok(Self { maxima: maxima(rows.clone(), &answers)?, estimates: pools(rows, &answers)?, answers })
+        Ok(Self { optima: optima(rows.clone(), &answers)?, estimates: pools(rows, &answers)?, answers })
     }
 
     /// Fails if one of them contradicts a published term, a published board or a theorem.
     pub(crate) fn check_against_known(&self) -> Result<()> {
         self.answers.iter().try_for_each(Answer::check_against_known)?;
         self.estimates.iter().try_for_each(Pool::check_against_known)?;
-        self.maxima.iter().try_for_each(Maximum::check_against_known)
+        self.optima.iter().try_for_each(Optimum::check_against_known)
     }
 }
 
@@ -148,7 +148,7 @@ pub(crate) fn answer(question: &Question, rows: &[&Row]) -> Result<Answer> {
     })
 }
 
-/// The rows of each question, in the order that answers are printed. Some are left to `maxima` and `pools`.
+/// The rows of each question, in the order that answers are printed. Some are left to `optima` and `pools`.
 ///
 /// The n of a file is only a label. A row without one joins those of the same name and content, if they agree on it.
 pub(crate) fn by_question<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<(&'a Question, Vec<&'a Row>)> {

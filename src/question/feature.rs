@@ -26,7 +26,7 @@ pub(crate) enum Feature {
     /// A puzzle whose lines do not fix the number of queens. Its model has a multiplicity.
     AnyNumber,
     /// It maximizes and minimizes.
-    Maxima,
+    Optima,
     DlxFiles,
     Colours,
     /// Its model has items that are used between u and v times.
@@ -40,7 +40,7 @@ impl Feature {
         Error::unsupported(match self {
             Self::AllSolutions => "it finds one solution at most",
             Self::Proofs => "it writes no proofs",
-            Self::Thinning => "it has no anchors to thin out",
+            Self::Thinning => "it has no anchors of cubes for --thin to leave out",
             Self::Parts => "it does not split into parts",
             Self::Stopping => "it cannot be stopped by a deadline or a cancel token",
             Self::Cells => "it cannot honour given or blocked cells",
@@ -50,7 +50,7 @@ impl Feature {
             Self::Invariants => "it cannot impose a symmetry",
             Self::Quotas => "it cannot limit the pieces on a set of cells",
             Self::AnyNumber => "it needs a queen on every line that a rook would take",
-            Self::Maxima => "it does not search for the most queens, or any other optimum",
+            Self::Optima => "it does not search for the most queens, or any other optimum",
             Self::DlxFiles => "it knows only built-in problems",
             Self::Colours => "it has no colours",
             Self::Multiplicities => "it has no multiplicities",

@@ -169,7 +169,7 @@ impl Request {
                 (rules.variant().is_some(), Feature::Variants),
                 (puzzle.is_shaped(), Feature::Shapes),
                 (*goal != Goal::Independent, Feature::Goals),
-                (puzzle.wants_best(), Feature::Maxima),
+                (puzzle.wants_best(), Feature::Optima),
                 (!quotas.is_empty(), Feature::Quotas),
                 (!invariant.is_empty(), Feature::Invariants),
                 (!puzzle.fills_lines(), Feature::AnyNumber),

@@ -28,7 +28,7 @@ impl Filter {
             return Err(Error::unknown_name("problem", name, &names));
         }
         ledgers.findings.retain(|found| self.passes(&found.answer.question));
-        ledgers.maxima.retain(|maximum| self.passes(&maximum.question));
+        ledgers.optima.retain(|optimum| self.passes(&optimum.question));
         ledgers.estimates.retain(|pool| self.passes(&pool.question));
         ledgers.runs.retain(|_, rows| {
             rows.retain(|row| self.passes(row.question()));

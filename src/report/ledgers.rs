@@ -13,8 +13,8 @@ use super::known::known_term;
 use crate::base::error::{Error, Result};
 use crate::known::Sequence;
 use crate::ledger::estimates::{Pool, pools};
-use crate::ledger::maxima::{self, Maximum};
 use crate::ledger::merge::each_run_once;
+use crate::ledger::optima::{self, Optimum};
 use crate::ledger::totals::{self, Answer};
 use crate::ledger::{self, Contents, Reason, Row, shards};
 use crate::problem::Shape;
@@ -63,7 +63,7 @@ pub(super) struct Finding {
 
 pub(crate) struct Ledgers {
     pub(super) findings: Vec<Finding>,
-    pub(super) maxima: Vec<Maximum>,
+    pub(super) optima: Vec<Optimum>,
     pub(super) estimates: Vec<Pool>,
     /// Each run once for each setup that made it.
     pub(super) runs: BTreeMap<Setup, Vec<Row>>,
@@ -195,18 +195,18 @@ impl Ledgers {
         }
 
         let answers = findings.iter().map(|found| found.answer.clone()).collect_vec();
-        let (maxima, estimates) = (maxima::maxima(&rows, &answers)?, pools(&rows, &answers)?);
+        let (optima, estimates) = (optima::optima(&rows, &answers)?, pools(&rows, &answers)?);
         let absent_shards = shards::absent(&rows, findings.iter().map(|found| &found.answer));
         let read = rows.len();
         let runs = runs_by_setup(rows);
         let repeats = read - runs.values().map(Vec::len).sum::<usize>();
-        Ok(Self { findings, maxima, estimates, runs, repeats, hidden_faults: Vec::new(), notes, absent_shards })
+        Ok(Self { findings, optima, estimates, runs, repeats, hidden_faults: Vec::new(), notes, absent_shards })
     }
 
     /// One line for each answer that contradicts what is known.
     pub(crate) fn faults(&self) -> Vec<String> {
         let faults = self.findings.iter().filter_map(|it| Some(format!("{}; see {}", it.fault.as_ref()?, it.rows)));
-        let bounds = self.maxima.iter().filter_map(|it| it.check_against_known().err());
+        let bounds = self.optima.iter().filter_map(|it| it.check_against_known().err());
         let bounds = bounds.chain(self.estimates.iter().filter_map(|it| it.check_against_known().err()));
         self.hidden_faults.iter().cloned().chain(faults).chain(bounds.map(|fault| fault.to_string())).unique().collect()
     }

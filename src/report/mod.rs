@@ -13,7 +13,7 @@ mod filter;
 mod folder;
 mod known;
 mod ledgers;
-mod maxima;
+mod optima;
 mod plot;
 pub(crate) mod render;
 mod table;
@@ -81,7 +81,7 @@ impl Report {
         let (styles, is_comparison) = (Styles::new(&comparisons), comparisons.iter().any(Comparison::has_rivals));
         let timings = comparisons.iter().map(|comparison| timings(comparison, &styles, versus)).collect();
         let mut answers = answers::sections(&ledgers.findings, is_comparison);
-        answers.extend(maxima::sections(&ledgers.maxima));
+        answers.extend(optima::sections(&ledgers.optima));
         answers.extend(estimates::sections(&ledgers.estimates, &ledgers.findings));
         let (first, last) = about::sections(ledgers, answers::alarms(&ledgers.findings), is_comparison);
         let middle = if is_comparison { [timings, answers] } else { [answers, timings] };

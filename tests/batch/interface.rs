@@ -156,7 +156,7 @@ fn a_slip_gets_the_real_next_step() {
 #[test]
 fn a_refusal_names_the_way_out() {
     let folder = Folder::new();
-    folder.refuses("estimate queens 12 --thin 3", 2, "--thin, which is for cubes");
+    folder.refuses("estimate queens 12 --thin 3", 2, "comes nearest, but it has no anchors of cubes for --thin");
     folder.refuses("estimate queens 12 --samples 1e30", 2, "it must be from 2 to");
     folder.refuses("solve latin3d 1652", 1, "`klarner counterexample expand` writes a cube of this order");
     folder.write("torus.toml", "dimensions = 2\nmoves = ['rook', 'bishop']\nedges = ['wrap', 'wrap']\n");

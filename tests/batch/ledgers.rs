@@ -8,7 +8,7 @@ use predicates::str::contains;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::eventually;
+use super::eventually;
 use crate::support::Folder;
 
 const SWEEP: &str = "sweep queens --n 4..6 --backend dlx --mode count --out runs.csv";

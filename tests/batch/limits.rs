@@ -5,7 +5,7 @@ use std::process::Stdio;
 use itertools::Itertools;
 use predicates::str::contains;
 
-use crate::eventually;
+use super::eventually;
 use crate::support::Folder;
 
 #[test]

@@ -288,5 +288,5 @@ fn the_thinned_shares_of_a_cube_add_up_and_other_back_ends_refuse_to_thin() {
     }
     // Its set-up grows faster than its search, which must not make the parts ever larger.
     assert!(folder.json("estimate latin3d 18 --thin 10 --samples 2", 0)["parts"].as_u64().unwrap() > 1);
-    folder.refuses("estimate queens 8 --backend bitboard --thin 2", 2, "no anchors to thin");
+    folder.refuses("estimate queens 8 --backend bitboard --thin 2", 2, "no anchors of cubes for --thin");
 }

@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use itertools::Itertools;
 use predicates::str::contains;
 
-use crate::eventually;
+use super::eventually;
 use crate::support::Folder;
 
 /// Each command that writes, with the files that it reads. `{}` is its output, and stands before that file's extension.
@@ -240,7 +240,7 @@ fn json_has_standard_output_to_itself() {
     for command in searches.into_iter().chain(["slater prove", "slater lemmas 30", "counterexample find"]) {
         for out in ["-", "/dev/stdout"] {
             let answer = folder.json(&format!("{command} -o {out}"), 2);
-            assert_eq!(answer["error"], "standard output holds the JSON, so --out needs a file", "{command}");
+            assert_eq!(answer["error"], "standard output holds the answer, so --out needs a file", "{command}");
         }
     }
     assert_eq!(folder.output("list queens 4 --json -o -", 0).lines().count(), 2);

@@ -2,7 +2,7 @@
 
 use std::process::{Child, Command, Stdio};
 
-use crate::eventually;
+use super::eventually;
 use crate::support::{Folder, Row};
 
 /// Ignores SIGTERM, and has one child in its process group and one that has left it.

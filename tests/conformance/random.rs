@@ -5,8 +5,8 @@ use klarner::{Amo, Cell, Instance, Part, Problem, Settings};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::{INCOMPLETE, Kind, OTHER_GOALS, check_solve, counted};
 use crate::support::{count, solutions};
-use crate::{INCOMPLETE, Kind, OTHER_GOALS, check_solve, counted};
 
 /// Holds every back end, whole and in parts, to the count that brute force gave.
 fn agrees_with_brute_force(instance: &Instance, kind: Kind, expected: u128, amo: Amo) {

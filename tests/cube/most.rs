@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-use crate::support::{self, Folder, terms};
+use crate::support::{Folder, terms};
 
 fn figures(folder: &Folder, arguments: &str, code: i32) -> serde_json::Value {
     let found = folder.json(&format!("maximize {arguments}"), code);
@@ -101,7 +101,7 @@ fn random_numbers_of_queens_match_brute_force_on_every_back_end_that_takes_them(
             let count = |part: Option<Part>| {
                 let mut settings = Settings::on(backend);
                 settings.part = part;
-                support::count(&board, &settings) as usize
+                crate::support::count(&board, &settings) as usize
             };
             let in_parts = count(Part::new(0, 2).ok()) + count(Part::new(1, 2).ok());
             assert_eq!([count(None), in_parts], [expected; 2], "{instance} {queens} on {backend}");
@@ -131,7 +131,10 @@ fn a_board_too_large_for_a_graph_takes_fewer_queens_at_once_and_refuses_too_many
         let outcome = klarner::solve(&instance, &Settings::default()).unwrap();
         assert_eq!((outcome.status(), outcome.backend_used()), (status, backend), "{instance}");
     }
-    assert_eq!(support::count(&board(Problem::Latin3d, 500).with_queens(250_001).unwrap(), &Settings::default()), 0);
+    assert_eq!(
+        crate::support::count(&board(Problem::Latin3d, 500).with_queens(250_001).unwrap(), &Settings::default()),
+        0
+    );
 }
 
 #[test]

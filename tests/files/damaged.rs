@@ -8,8 +8,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::{given, plain};
 use crate::support::{Folder, count};
-use crate::{given, plain};
 
 const SPLINTERS: [&str; 27] = [
     "",

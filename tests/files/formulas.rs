@@ -4,7 +4,7 @@ use klarner::Instance;
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::covers::count_as;
+use super::covers::count_as;
 use crate::support::Folder;
 
 /// Seven models: two on variable 1, and four on variables 1 and 2.

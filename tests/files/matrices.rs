@@ -4,7 +4,7 @@ use itertools::Itertools;
 use klarner::{Instance, Settings};
 use predicates::str::contains;
 
-use crate::covers::{count_as, refused};
+use super::covers::{count_as, refused};
 use crate::support::{Folder, count};
 
 #[test]

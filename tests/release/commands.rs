@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{copy_of, pins};
+use super::{copy_of, pins};
 
 /// The parser stops at the first argument that it cannot take, so reaching `--help` shows that it took the rest.
 #[test]

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use crate::{copy_of, pins};
+use super::{copy_of, pins};
 
 #[test]
 fn an_instance_keeps_its_digest() {

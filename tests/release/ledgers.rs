@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::{copy_of, pins};
 use crate::support::{Folder, Row};
-use crate::{copy_of, pins};
 
 #[test]
 fn a_ledger_of_format_1_resumes_and_its_partitions_have_not_moved() {

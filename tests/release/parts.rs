@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::{copy_of, pins};
+use super::{copy_of, pins};
 
 fn check_parts(table: &str) {
     let folder = copy_of("inputs");

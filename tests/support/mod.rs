@@ -1,6 +1,4 @@
 //! What the integration tests share: a scratch folder to run the real binary in, and short ways to call the library.
-// Each test file is a crate of its own, and uses only some of this.
-#![allow(dead_code)]
 
 use std::collections::HashMap;
 use std::fs;

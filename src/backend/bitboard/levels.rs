@@ -7,36 +7,9 @@
 use super::game::Game;
 use crate::backend::scheduler::Tally;
 use crate::backend::simd::Cpu;
+use crate::backend::simd::batches::{BATCH, Column, Passes};
 use crate::backend::simd::lanes::{Kernel, Lanes, MAX_WIDTH};
 use crate::base::watch;
-
-/// The nodes in one pass. The busy levels together should fit the first-level cache.
-const BATCH: usize = 128;
-/// A level holds less than one batch when another is added to it.
-const CAPACITY: usize = 2 * BATCH;
-
-/// The same word of every node on a level, with room for a whole vector after the last.
-#[derive(Clone)]
-#[repr(align(64))]
-pub(super) struct Column([u32; CAPACITY + MAX_WIDTH]);
-
-impl Column {
-    // The remainders change no position. They let the compiler drop the bounds checks.
-    #[inline(always)]
-    pub fn read<V: Lanes>(&self, at: usize) -> V {
-        V::load(&self.0[at % CAPACITY..])
-    }
-
-    #[inline(always)]
-    pub fn write<V: Lanes>(&mut self, at: usize, words: V) {
-        words.store(&mut self.0[at % CAPACITY..]);
-    }
-
-    #[inline(always)]
-    pub fn write_compressed<V: Lanes>(&mut self, at: usize, words: V, compression: V::Compression) {
-        words.store_compressed(compression, &mut self.0[at % CAPACITY..]);
-    }
-}
 
 /// The state of a pass over the top of one level.
 pub(super) struct Pass<'a> {
@@ -89,7 +62,7 @@ impl Levels {
         }
         while self.levels.len() <= moves_left {
             let words = game.node_words(self.levels.len());
-            let columns = vec![Column([0; _]); words];
+            let columns = vec![Column::EMPTY; words];
             self.levels.push(Level { columns, len: 0 });
         }
         let level = &mut self.levels[moves_left];
@@ -113,22 +86,13 @@ impl Levels {
     #[inline(always)]
     fn drain_with<G: Game, V: Lanes>(&mut self, game: &G, limit: Tally) -> Tally {
         let mut tally = Tally::default();
-        // Only the highest level that has nodes makes passes of less than a batch.
-        for top in (2..self.levels.len()).rev() {
-            let mut at = top;
-            while at < top || self.levels[top].len > 0 {
-                if at < top && self.levels[at].len < BATCH {
-                    at += 1;
-                    continue;
-                }
-                watch::checkpoint();
-                tally += self.pass::<G, V>(game, at);
-                if tally.reaches(limit) {
-                    return tally;
-                }
-                if self.levels[at - 1].len >= BATCH {
-                    at -= 1;
-                }
+        let Some(most_moves) = self.levels.len().checked_sub(1) else { return tally };
+        let mut passes = Passes::new(BATCH, most_moves - 2);
+        while let Some(depth) = passes.next(|depth| self.levels[most_moves - depth].len) {
+            watch::checkpoint();
+            tally += self.pass::<G, V>(game, most_moves - depth);
+            if tally.reaches(limit) {
+                break;
             }
         }
         tally

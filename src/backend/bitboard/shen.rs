@@ -4,7 +4,8 @@
 //! lanes, numbers are counted from the smallest unpaired one, so they soon fit however many there were at first.
 
 use super::game::{Branch, Cell, Game};
-use super::levels::{Column, Pass};
+use super::levels::Pass;
+use crate::backend::simd::batches::{append, read};
 use crate::backend::simd::lanes::{EXPONENT_BIAS, Lanes};
 
 /// The numbers must fit in a `u64`.
@@ -113,13 +114,10 @@ impl Game for Shen {
     fn advance<V: Lanes>(&self, pass: &mut Pass) {
         let parents: &mut [_; WORDS] = pass.parents.try_into().expect("a node's words");
         let children: &mut [_; WORDS] = pass.children.try_into().expect("a node's words");
-        let mut node = [V::splat(0); WORDS];
-        for (word, column) in node.iter_mut().zip(&*parents) {
-            *word = column.read(pass.cursor);
-        }
+        let mut node: [V; WORDS] = read(parents, pass.cursor);
         let partner = node[CHOICES] ^ node[CHOICES].without_lowest();
         node[CHOICES] = node[CHOICES] ^ partner;
-        pass.kept += append(parents, pass.kept, node, node[CHOICES].nonzero());
+        pass.kept += append(parents, pass.kept, &node, node[CHOICES].nonzero());
 
         // The sum of (x, x + d) is 2x more than its difference, and each of them rules out both.
         let twice = node[SMALLEST].plus(node[SMALLEST]);
@@ -136,16 +134,6 @@ impl Game for Shen {
             choices = choices.without(smallest.look_up(blocked));
         }
         let child = [choices, smallest, others, differences, sums];
-        pass.born += append(children, pass.born, child, choices.nonzero() & partner.nonzero());
+        pass.born += append(children, pass.born, &child, choices.nonzero() & partner.nonzero());
     }
-}
-
-/// Writes the nodes in the `kept` lanes from position `at` on, and returns their number.
-#[inline(always)]
-fn append<V: Lanes>(columns: &mut [Column; WORDS], at: usize, node: [V; WORDS], kept: u32) -> usize {
-    let order = V::compression(kept);
-    for (column, word) in columns.iter_mut().zip(node) {
-        column.write_compressed(at, word, order);
-    }
-    kept.count_ones() as usize
 }

@@ -20,7 +20,7 @@ impl Backend for Cheapest {
     }
 
     fn features(&self) -> &[Feature] {
-        &[Feature::Stopping, Feature::Maxima, Feature::DlxFiles, Feature::Colours, Feature::Multiplicities]
+        &[Feature::Stopping, Feature::Optima, Feature::DlxFiles, Feature::Colours, Feature::Multiplicities]
     }
 
     fn effect(&self, switch: Switch, _request: &Request) -> Effect {

@@ -10,6 +10,7 @@ use super::small::{MAX_ITEMS, MAX_OPTIONS, Pick, Set, Small};
 use super::state::Left;
 use crate::backend::scheduler::Tally;
 use crate::backend::simd::Cpu;
+use crate::backend::simd::batches::Passes;
 use crate::backend::simd::lanes::{Kernel, Lanes};
 
 const BATCH: usize = NODES;
@@ -52,9 +53,9 @@ impl Endgame {
     pub fn count(&mut self, keys: &Keys, items: &[u32], options: &[u32], limit: Tally, meter: &mut Meter) -> Tally {
         debug_assert!(Self::suits(Left { items: items.len(), options: options.len() }));
         debug_assert!(self.levels.iter().all(|level| level.len == 0), "the last count left nodes behind");
-        if self.levels.len() <= items.len() {
+        if self.levels.len() < items.len() + 2 {
             let level = Level { options: [Set::default(); _], items: [0; _], picks: [Pick(0); _], len: 0 };
-            self.levels.resize(items.len() + 1, level);
+            self.levels.resize(items.len() + 2, level);
         }
         meter.add(0, 200 + 12 * options.len() as u64);
         let tally = self.cpu.run_on_lanes(Count { endgame: self, keys, items, options, limit, meter });
@@ -66,25 +67,14 @@ impl Endgame {
 
     #[inline(always)]
     fn drain<V: Lanes>(&mut self, source: Source, limit: Tally, meter: &mut Meter) -> Tally {
-        let (mut tally, mut top, mut deepest) = (Tally::default(), 0, 0);
-        // Only the shallowest level that has nodes makes passes of less than a batch.
-        while top <= deepest {
-            let mut at = top;
-            while at > top || self.levels[top].len > 0 {
-                if at > top && self.levels[at].len < BATCH {
-                    at -= 1;
-                    continue;
-                }
-                let pass = self.pass::<V>(source, at);
-                tally += pass;
-                meter.add(pass.nodes, self.small.node_ticks() * pass.nodes);
-                if tally.reaches(limit) || meter.is_over {
-                    return tally;
-                }
-                deepest = deepest.max(at + 1);
-                at += usize::from(self.levels[at + 1].len >= BATCH);
+        let (mut tally, mut passes) = (Tally::default(), Passes::new(BATCH, 0));
+        while let Some(depth) = passes.next(|depth| self.levels[depth].len) {
+            let pass = self.pass::<V>(source, depth);
+            tally += pass;
+            meter.add(pass.nodes, self.small.node_ticks() * pass.nodes);
+            if tally.reaches(limit) || meter.is_over {
+                break;
             }
-            top += 1;
         }
         tally
     }

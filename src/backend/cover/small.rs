@@ -3,6 +3,7 @@
 use super::keys::Keys;
 use super::nibbles::{NODES, Nibbles};
 use crate::backend::simd::lanes::{Lanes, MAX_WIDTH};
+use crate::backend::simd::vector::CacheLine;
 
 pub(super) const MAX_OPTIONS: usize = 32 * WORDS;
 pub(super) const MAX_ITEMS: usize = 64;
@@ -30,10 +31,6 @@ impl Set {
         words.store(&mut self.0[vector * V::WIDTH % WORDS..]);
     }
 }
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Half([u32; HALF_WORDS]);
 
 /// The same word from the set of options of each item.
 #[derive(Clone, Copy)]
@@ -67,7 +64,7 @@ pub(super) struct Small {
     pub rivals: [Set; MAX_OPTIONS],
     /// For each half of a set and each key, the options that have it. Most uses need one half, and so fit the first cache.
     /// All are empty between uses, and those of key 0 always.
-    holders: [Vec<Half>; 2],
+    holders: [Vec<CacheLine>; 2],
     /// For the key of each uncovered primary item, its bit. All 0 between uses.
     bits: Vec<u64>,
     nibbles: Nibbles,
@@ -104,7 +101,7 @@ impl Small {
     #[inline(always)]
     pub fn renumber<V: Lanes>(&mut self, keys: &Keys, items: &[u32], options: &[u32]) -> (Set, u64) {
         if self.bits.len() < keys.count {
-            self.holders.iter_mut().for_each(|holders| holders.resize(keys.count, Half::default()));
+            self.holders.iter_mut().for_each(|holders| holders.resize(keys.count, CacheLine::default()));
             self.bits.resize(keys.count, 0);
         }
         (self.words, self.items) = (options.len().div_ceil(32), items.len());
@@ -161,10 +158,10 @@ impl Small {
         items.iter().for_each(|&item| self.bits[Keys::of_item(item as usize)] = 0);
         for (holders, options) in self.holders.iter_mut().zip(options.chunks(32 * HALF_WORDS)) {
             if keys.count <= 8 * options.len() {
-                holders[..keys.count].fill(Half::default());
+                holders[..keys.count].fill(CacheLine::default());
             } else {
                 let keys = options.iter().flat_map(|&option| keys.of[option as usize].as_flattened());
-                keys.for_each(|&key| holders[key as usize] = Half::default());
+                keys.for_each(|&key| holders[key as usize] = CacheLine::default());
             }
         }
     }

@@ -29,7 +29,7 @@ const FEATURES: [Feature; 10] = [
     Feature::Goals,
     Feature::Invariants,
     Feature::AnyNumber,
-    Feature::Maxima,
+    Feature::Optima,
 ];
 
 /// The most cells for which the sets of each search are of a fair size.

@@ -1,6 +1,6 @@
 //! Whether counting by halves will be quicker than backtracking, by Knuth's estimates of both.
 //!
-//! The descents are seeded, so the same board always gets the same answer. The times were fitted on AVX2.
+//! The descents are seeded, so the same board always gets the same answer.
 
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -12,8 +12,8 @@ use crate::backend::grid::Grid;
 use crate::backend::simd::ones;
 
 const DESCENTS: usize = 128;
-const NODE_NS: f64 = 5.0;
-const STEP_NS: f64 = 3.0;
+/// What a step of a join costs in nodes of `bitboard`. It is about 2.2 on AVX-512, and less on AVX2.
+const STEP_NODES: f64 = 1.8;
 /// What a walked group costs beyond its placements, in steps.
 const GROUP_STEPS: f64 = 6.0;
 /// A smaller tree is searched in a few milliseconds.
@@ -24,7 +24,7 @@ pub(super) fn beats_backtracking(grid: &Grid, uses_symmetry: bool) -> bool {
     let nodes = nodes(grid, &mut dice);
     // Both searches gain the same from turns and reflections.
     nodes > FEWEST_NODES
-        && Board::of(grid, uses_symmetry).is_ok_and(|board| STEP_NS * steps(&board, &mut dice) < NODE_NS * nodes)
+        && Board::of(grid, uses_symmetry).is_ok_and(|board| STEP_NODES * steps(&board, &mut dice) < nodes)
 }
 
 /// The nodes of a search that always takes the row with the fewest free cells.

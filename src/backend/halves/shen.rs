@@ -8,15 +8,12 @@
 //! Bit i of a set of numbers is 2i + 1 or 2i + 2, and bit v of a set of values is 2v + 1 or 2v.
 
 use crate::backend::scheduler::Tally;
-use crate::backend::simd::lanes::{EXPONENT_BIAS, Kernel, Lanes, MAX_WIDTH};
+use crate::backend::simd::batches::{BATCH, Column, Passes, append, read};
+use crate::backend::simd::lanes::{EXPONENT_BIAS, Kernel, Lanes};
 use crate::base::watch;
 
 /// Each thread has a table of 2^n counts.
 pub(super) const MAX_PAIRS: u32 = 24;
-/// So many nodes are advanced together, and no jump depends on any one of them.
-const BATCH: usize = 128;
-/// A level holds less than one batch when another is added to it.
-const CAPACITY: usize = 2 * BATCH;
 
 // The words of a node.
 /// The numbers that have no partner. In a search for mixed pairs, they are the even ones.
@@ -32,35 +29,8 @@ const CHOICES: usize = 4;
 const MIRRORED: usize = 5;
 const WORDS: usize = 6;
 
-/// Nodes, word by word, with room for a whole vector after the last.
-#[derive(Clone)]
-#[repr(align(64))]
-struct Nodes([[u32; CAPACITY + MAX_WIDTH]; WORDS]);
-
-impl Nodes {
-    const EMPTY: Self = Self([[0; _]; _]);
-
-    // The remainders change no position. They let the compiler drop the bounds checks.
-    /// A vector of nodes, and which of them lie before `end`.
-    #[inline(always)]
-    fn read<V: Lanes>(&self, at: usize, end: usize) -> ([V; WORDS], u32) {
-        let mut node = [V::splat(0); WORDS];
-        for (word, words) in node.iter_mut().zip(&self.0) {
-            *word = V::load(&words[at % CAPACITY..]);
-        }
-        (node, (1 << (end - at).min(V::WIDTH)) - 1)
-    }
-
-    /// Writes the first few words of the nodes that are `kept` at `end`, and gives the new end.
-    #[inline(always)]
-    fn put<V: Lanes>(&mut self, end: usize, node: &[V], kept: u32) -> usize {
-        let order = V::compression(kept);
-        for (word, words) in node.iter().zip(&mut self.0) {
-            word.store_compressed(order, &mut words[end % CAPACITY..]);
-        }
-        end + kept.count_ones() as usize
-    }
-}
+type Nodes = [Column; WORDS];
+const NO_NODES: Nodes = [Column::EMPTY; _];
 
 /// The nodes at each depth that have choices left, and their number.
 type Levels = [(Nodes, usize)];
@@ -82,7 +52,7 @@ struct Pairs<const ARE_MIXED: bool, const LEAF_WORDS: usize> {
 }
 
 impl<const ARE_MIXED: bool, const LEAF_WORDS: usize> Pairs<ARE_MIXED, LEAF_WORDS> {
-    const WORDS: usize = if ARE_MIXED { WORDS } else { MIRRORED };
+    const WORDS_IN_USE: usize = if ARE_MIXED { WORDS } else { MIRRORED };
 
     /// Makes the lowest choice of each node.
     #[inline(always)]
@@ -129,13 +99,13 @@ impl<const ARE_MIXED: bool, const LEAF_WORDS: usize> Pairs<ARE_MIXED, LEAF_WORDS
         let (start, old_end) = (end.saturating_sub(BATCH), *end);
         let (mut kept, mut born, mut done) = (start, *children_end, 0);
         for at in (start..old_end).step_by(V::WIDTH) {
-            let (mut parent, present) = parents.read::<V>(at, old_end);
+            let (mut parent, present) = (read::<V, _>(parents, at), (1 << (old_end - at).min(V::WIDTH)) - 1);
             let mut child = if are_roots { parent } else { self.play(parent) };
             parent[CHOICES] = parent[CHOICES].without_lowest();
-            kept = parents.put(kept, &parent[..Self::WORDS], present & parent[CHOICES].nonzero());
+            kept += append(parents, kept, &parent[..Self::WORDS_IN_USE], present & parent[CHOICES].nonzero());
             let is_leaf = self.open(&mut child);
-            done = leaves.put(done, &child[..LEAF_WORDS], present & is_leaf);
-            born = children.put(born, &child[..Self::WORDS], present & !is_leaf & child[CHOICES].nonzero());
+            done += append(leaves, done, &child[..LEAF_WORDS], present & is_leaf);
+            born += append(children, born, &child[..Self::WORDS_IN_USE], present & !is_leaf & child[CHOICES].nonzero());
         }
         (*end, *children_end) = (kept, born);
         done
@@ -150,24 +120,15 @@ impl<const ARE_MIXED: bool, const LEAF_WORDS: usize> Pairs<ARE_MIXED, LEAF_WORDS
         mut visit: impl FnMut(&Nodes, usize),
     ) -> u64 {
         for (at, root) in roots.iter().enumerate() {
-            levels[0].0.0.iter_mut().zip(root).for_each(|(words, &word)| words[at] = word);
+            levels[0].0.iter_mut().zip(root).for_each(|(column, &word)| column.0[at] = word);
         }
         levels[0].1 = roots.len();
-        let (mut leaves, mut nodes) = (Nodes::EMPTY, 0);
-        // Only the shallowest level that has nodes makes passes of less than a batch.
-        for top in 0..levels.len() {
-            let mut at = top;
-            while at > top || levels[top].1 > 0 {
-                if at > top && levels[at].1 < BATCH {
-                    at -= 1;
-                    continue;
-                }
-                watch::checkpoint();
-                nodes += levels[at].1.min(BATCH) as u64;
-                let done = self.pass::<V>(&mut levels[at..], &mut leaves, at == 0);
-                visit(&leaves, done);
-                at += usize::from(levels[at + 1].1 >= BATCH);
-            }
+        let (mut leaves, mut nodes, mut passes) = (NO_NODES, 0, Passes::new(BATCH, 0));
+        while let Some(depth) = passes.next(|depth| levels[depth].1) {
+            watch::checkpoint();
+            nodes += levels[depth].1.min(BATCH) as u64;
+            let done = self.pass::<V>(&mut levels[depth..], &mut leaves, depth == 0);
+            visit(&leaves, done);
         }
         nodes
     }
@@ -186,7 +147,7 @@ pub(super) struct Counter {
 
 impl Counter {
     pub fn new(pairs: u32) -> Self {
-        Self { levels: vec![(Nodes::EMPTY, 0); pairs as usize + 2], ways: vec![0; 1 << pairs] }
+        Self { levels: vec![(NO_NODES, 0); pairs as usize + 2], ways: vec![0; 1 << pairs] }
     }
 }
 
@@ -215,7 +176,7 @@ impl Kernel for Subproblem<'_> {
         let (unmixed, mut odd_values) = (2 * self.number + self.number.count_ones() % 2, Vec::new());
         let odd = Pairs::<false, { HIGH + 1 }> { least_sum: 1, spare: 0 };
         let mut nodes = odd.search::<V>(&[root(unmixed, [0; 2], unmixed)], levels, |leaves, count| {
-            odd_values.extend((0..count).map(|at| [leaves.0[LOW][at], leaves.0[HIGH][at]]));
+            odd_values.extend((0..count).map(|at| [leaves[LOW].0[at], leaves[HIGH].0[at]]));
         });
 
         ways.fill(0);
@@ -223,7 +184,7 @@ impl Kernel for Subproblem<'_> {
         for values in odd_values.chunks(BATCH) {
             let roots: Vec<_> = values.iter().map(|&values| root(all, values, all)).collect();
             nodes += even.search::<V>(&roots, levels, |leaves, count| {
-                for &single in &leaves.0[SINGLE][..count] {
+                for &single in &leaves[SINGLE].0[..count] {
                     ways[single as usize] = ways[single as usize].strict_add(1);
                 }
             });
@@ -231,7 +192,7 @@ impl Kernel for Subproblem<'_> {
 
         let (mixed, mut solutions) = (Pairs::<true, 1> { least_sum: 1, spare: unmixed.count_ones() }, 0);
         nodes += mixed.search::<V>(&[root(all, [0; 2], all ^ unmixed)], levels, |leaves, count| {
-            let singles = leaves.0[SINGLE][..count].iter();
+            let singles = leaves[SINGLE].0[..count].iter();
             solutions += u128::from(singles.map(|single| u64::from(ways[(all ^ single) as usize])).sum::<u64>());
         });
         Tally { solutions, nodes }

@@ -173,7 +173,9 @@ impl Slicer {
             }
         }
         let score = |&line: &usize| self.usage[line] * f64::from(counts[line]);
-        let lines = (0..FILTERED_LINES).filter(|&line| counts[line] as usize * step >= self.units_per_slice());
+        // Where cells are missing, the last lines may not reach the walked quarter at all.
+        let lines = 0..self.usage.len().min(FILTERED_LINES);
+        let lines = lines.filter(|&line| counts[line] as usize * step >= self.units_per_slice());
         lines.max_by(|a, b| score(a).total_cmp(&score(b)))
     }
 

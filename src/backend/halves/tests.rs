@@ -50,6 +50,16 @@ fn both_joins_agree_on_deep_trees() {
     assert!(sparse.nodes < dense.nodes, "the finer tree passes over more");
 }
 
+/// The given queens leave lines that cross only one quarter of their colour, and lists that are long enough for trees.
+#[test]
+fn a_tree_may_have_lines_that_the_walked_list_lacks() {
+    let given = [(5, 16), (9, 7), (4, 3), (8, 5), (24, 10), (19, 1), (16, 8)].map(|(i, j)| crate::Cell::flat(i, j));
+    let instance = crate::Instance::with_cells(Problem::Queens, 25, &given, &[]).unwrap();
+    let [own, expected] =
+        ["halves", "bitboard"].map(|name| crate::count(&instance, &crate::Settings::on(name)).unwrap());
+    assert_eq!(own.count(), expected.count());
+}
+
 /// A quarter of 26 queens is a board of 13, and its solutions have more runs than there are slots.
 #[test]
 fn a_list_ends_a_batch_when_its_slots_run_out() {

@@ -75,7 +75,7 @@ impl Backend for Multi {
             Feature::Invariants,
             Feature::Quotas,
             Feature::AnyNumber,
-            Feature::Maxima,
+            Feature::Optima,
             Feature::DlxFiles,
             Feature::Colours,
             Feature::Multiplicities,

@@ -138,7 +138,7 @@ impl Backend for Packing {
             Feature::Shapes,
             Feature::Invariants,
             Feature::AnyNumber,
-            Feature::Maxima,
+            Feature::Optima,
         ]
     }
 
@@ -204,7 +204,7 @@ impl Backend for TabuSearch {
             Feature::Shapes,
             Feature::Invariants,
             Feature::AnyNumber,
-            Feature::Maxima,
+            Feature::Optima,
         ]
     }
 

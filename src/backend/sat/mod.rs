@@ -96,7 +96,7 @@ const FEATURES_OF_ANY_SOLVER: [Feature; 14] = [
     Feature::Invariants,
     Feature::Quotas,
     Feature::AnyNumber,
-    Feature::Maxima,
+    Feature::Optima,
     Feature::DlxFiles,
     Feature::Colours,
     Feature::Multiplicities,

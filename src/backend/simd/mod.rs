@@ -2,6 +2,7 @@
 //!
 //! `lanes` are as wide as the processor's registers. A `vector` is 512 bits everywhere, for tables laid out that way.
 
+pub(super) mod batches;
 pub(super) mod lanes;
 pub(super) mod vector;
 #[cfg(target_arch = "x86_64")]

@@ -1,4 +1,4 @@
-//! Vectors of 32-bit words for `cover` and `bitboard`, of the kind that suits the CPU.
+//! Vectors of 32-bit words for `cover`, `bitboard` and `halves`, of the kind that suits the CPU.
 
 mod portable;
 #[cfg(target_arch = "x86_64")]

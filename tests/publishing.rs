@@ -1,10 +1,8 @@
 //! What a paper or the OEIS needs: seeds that matter, sizes of formulas, b-files, and lists in other forms.
 
-mod support;
-
+use crate::support::Folder;
 use itertools::{Itertools, iproduct};
 use predicates::str::contains;
-use support::Folder;
 
 /// What shows that two searches were not the same.
 fn traces(folder: &Folder, ledger: &str) -> usize {
@@ -134,7 +132,7 @@ fn nodes_are_a_clock_for_the_back_ends_that_count_them() {
 fn rows_from_before_seeds_shuffled_are_never_pooled_with_shuffled_ones() {
     let folder = Folder::new();
     let old = (0..3).map(|seed| format!("queens,6,solve,dlx,sat,done,{seed}\n")).join("");
-    folder.write("old.csv", support::whole_ledger(&format!("problem,n,mode,backend,status,reason,seed\n{old}")));
+    folder.write("old.csv", crate::support::whole_ledger(&format!("problem,n,mode,backend,status,reason,seed\n{old}")));
     folder.output("sweep queens --n 6 --backend dlx --seed 0..4 --out new.csv", 0);
     folder.output("merge old.csv --out rewritten.csv", 0);
     for old in ["old.csv", "rewritten.csv"] {

@@ -14,7 +14,7 @@ use crate::question::{Direction, Evidence, Grounds, Question, Status};
 
 /// The best of all runs on one question, in one direction.
 #[derive(Clone, Debug)]
-pub(crate) struct Maximum {
+pub(crate) struct Optimum {
     pub question: Question,
     pub direction: Direction,
     pub best: Option<u64>,
@@ -37,14 +37,14 @@ pub(crate) fn describe_value(puzzle: Option<&Puzzle>, value: u64) -> String {
     }
 }
 
-impl fmt::Display for Maximum {
+impl fmt::Display for Optimum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.question, self.describe())?;
         self.grounds.map_or(Ok(()), |grounds| write!(f, " ({grounds})"))
     }
 }
 
-impl Maximum {
+impl Optimum {
     pub(crate) fn is_optimal(&self) -> bool {
         self.best.is_some() && self.best == self.bound
     }
@@ -91,7 +91,7 @@ fn bound_from(answer: &Answer, asked: &Puzzle) -> Option<(u64, Grounds)> {
 }
 
 /// The `rows` all search for the same optimum.
-pub(crate) fn maximum(rows: &[&Row], answers: &[Answer]) -> Result<Maximum> {
+pub(crate) fn optimum(rows: &[&Row], answers: &[Answer]) -> Result<Optimum> {
     let (question, direction) = (rows[0].question(), rows[0].request.direction());
     let is_same_board = |asked: &&Puzzle| {
         !asked.wants_best() && question.puzzle() == Some(&Puzzle { queens: None, ..(*asked).clone() })
@@ -122,7 +122,7 @@ pub(crate) fn maximum(rows: &[&Row], answers: &[Answer]) -> Result<Maximum> {
         )));
     }
     let (best, board) = leader.map(|row| (row.best, row.solution.clone())).unwrap_or_default();
-    Ok(Maximum {
+    Ok(Optimum {
         question: question.clone(),
         direction,
         best,
@@ -135,8 +135,8 @@ pub(crate) fn maximum(rows: &[&Row], answers: &[Answer]) -> Result<Maximum> {
 }
 
 /// One for each optimum that a row has searched for. The `answers` of other runs may bring its bound nearer.
-pub(crate) fn maxima<'a>(rows: impl IntoIterator<Item = &'a Row>, answers: &[Answer]) -> Result<Vec<Maximum>> {
+pub(crate) fn optima<'a>(rows: impl IntoIterator<Item = &'a Row>, answers: &[Answer]) -> Result<Vec<Optimum>> {
     let rows = rows.into_iter().filter(|row| row.request.mode.optimises());
     let groups = rows.into_group_map_by(|row| (row.question(), row.request.direction()));
-    groups.into_iter().sorted_by_key(|&(key, _)| key).map(|(_, rows)| maximum(&rows, answers)).collect()
+    groups.into_iter().sorted_by_key(|&(key, _)| key).map(|(_, rows)| optimum(&rows, answers)).collect()
 }

@@ -4,5 +4,3 @@ mod commands;
 mod covers;
 mod published;
 mod random;
-#[path = "../support/mod.rs"]
-mod support;

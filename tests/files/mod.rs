@@ -10,5 +10,3 @@ mod instances;
 mod matrices;
 mod packed;
 mod plain;
-#[path = "../support/mod.rs"]
-mod support;

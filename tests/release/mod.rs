@@ -8,13 +8,11 @@ mod commands;
 mod digests;
 mod ledgers;
 mod parts;
-#[path = "../support/mod.rs"]
-mod support;
 
 use std::fs;
 use std::path::Path;
 
-use support::Folder;
+use crate::support::Folder;
 
 /// A scratch folder with a copy of the files in one folder beside this file.
 fn copy_of(fixture: &str) -> Folder {

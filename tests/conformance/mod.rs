@@ -3,16 +3,14 @@
 mod encodings;
 mod random;
 mod rooks;
-#[path = "../support/mod.rs"]
-mod support;
 mod variants;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use crate::support::{count, solutions, terms};
 use itertools::{Itertools, iproduct};
 use klarner::{Amo, Cell, ErrorKind, Evidence, Instance, Part, Problem, Settings, Status};
-use support::{count, solutions, terms};
 
 const SAT_SOLVERS: [&str; 2] = ["varisat", "cadical"];
 const INCOMPLETE: [&str; 4] = ["construct", "borders", "local", "tabu"];

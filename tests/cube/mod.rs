@@ -3,15 +3,13 @@
 mod counterexample;
 mod most;
 mod plain;
-#[path = "../support/mod.rs"]
-mod support;
 
 use std::ops::ControlFlow;
 
+use crate::support::Folder;
 use itertools::{Itertools, iproduct};
 use klarner::{Cell, Instance, Outcome, Part, Problem, Settings, Solution, Status};
 use plain::Plain;
-use support::Folder;
 
 const CUBES: [Problem; 2] = [Problem::Latin3d, Problem::Latin3dToroidal];
 
@@ -88,7 +86,7 @@ fn the_cubes_of_orders_11_and_13_are_exactly_the_linear_ones() {
         let solves = |cells: &Vec<Cell>| klarner::verify(&instance, &Solution::Cells(cells.clone())).is_ok();
         let expected = iproduct!(0..n, 0..n, 0..n).map(linear).filter(solves).sorted().collect_vec();
         assert_eq!(expected.len() as u32, n * (n - 5) * (n - 7));
-        assert_eq!(support::solutions(&instance, &layers()), expected, "{problem} {n}");
+        assert_eq!(crate::support::solutions(&instance, &layers()), expected, "{problem} {n}");
     }
 }
 
@@ -123,7 +121,7 @@ fn the_one_cube_of_order_1_is_in_one_part() {
     let counts = (0..3).map(|index| {
         let mut settings = layers();
         settings.part = Some(Part::new(index, 3).unwrap());
-        support::count(&Instance::new(Problem::Latin3d, 1).unwrap(), &settings)
+        crate::support::count(&Instance::new(Problem::Latin3d, 1).unwrap(), &settings)
     });
     assert_eq!(counts.collect_vec(), [1, 0, 0]);
 }

@@ -11,8 +11,6 @@ mod outputs;
 mod plans;
 mod processes;
 mod saving;
-#[path = "../support/mod.rs"]
-mod support;
 mod surroundings;
 mod switches;
 mod variants;
