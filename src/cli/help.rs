@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn every_command_is_in_one_group() {
-        let program = super::super::definition();
+        let program = super::super::definition(&super::super::COMMANDS);
         let visible = program.get_subcommands().filter(|command| !command.is_hide_set()).map(Command::get_name);
         itertools::assert_equal(visible.sorted(), GROUPS.iter().flat_map(|(_, names)| names.split(' ')).sorted());
     }

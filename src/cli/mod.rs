@@ -35,134 +35,116 @@ mod verify;
 mod verify_proofs;
 
 use std::ffi::OsString;
+use std::slice;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use clap::error::ErrorKind as ClapError;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Subcommand};
 
 use self::console::{Exit, print, warn};
 use crate::base::error::{ErrorKind, Result};
 use crate::job::worker;
 use crate::question::Mode;
 
-/// A research harness for non-attacking queens
-#[derive(Parser)]
-#[command(name = "klarner", version = env!("KLARNER_BUILD"), max_term_width = 110)]
-#[command(after_help = "Examples:\n  klarner solve queens 8\n  klarner count --help")]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    /// Show no progress
-    #[arg(short, long, global = true)]
-    quiet: bool,
+/// A command's name, the way to add its arguments and help, and the way to run it.
+type Entry = (&'static str, fn(Command) -> Command, fn(&ArgMatches) -> Result<Exit>);
+
+const COMMANDS: [Entry; 25] = [
+    ("probe", probe::Args::augment_args, |it| probe::run(read(it)?)),
+    ("problems", problems::Args::augment_args, |it| problems::run(read(it)?)),
+    ("solve", solve::Args::augment_args, |it| solve::run(read(it)?)),
+    ("count", count::Args::augment_args, |it| count::run(read(it)?)),
+    ("list", list::Args::augment_args, |it| list::run(read(it)?)),
+    ("maximize", optimise::define_maximize, |it| optimise::run(read(it)?, Mode::Maximize)),
+    ("minimize", optimise::define_minimize, |it| optimise::run(read(it)?, Mode::Minimize)),
+    ("approximate", approximate::Args::augment_args, |it| approximate::run(read(it)?)),
+    ("sample", sample::Args::augment_args, |it| sample::run(read(it)?)),
+    ("growth", growth::Args::augment_args, |it| growth::run(read(it)?)),
+    ("encode", encode::Args::augment_args, |it| encode::run(read(it)?)),
+    ("decode", decode::Args::augment_args, |it| decode::run(read(it)?)),
+    ("verify", one_of::<verify::Args>, |it| verify::run(read(it)?)),
+    ("sweep", sweep::Args::augment_args, |it| sweep::run(read(it)?)),
+    ("merge", merge::Args::augment_args, |it| merge::run(read(it)?)),
+    ("estimate", estimate::Args::augment_args, |it| estimate::run(read(it)?)),
+    ("compare", compare::Args::augment_args, |it| compare::run(read(it)?)),
+    ("report", report::Args::augment_args, |it| report::run(read(it)?)),
+    ("draw", draw::Args::augment_args, |it| draw::run(read(it)?)),
+    ("exile", exile::Args::augment_args, |it| exile::run(read(it)?)),
+    ("slater", one_of::<slater::Args>, |it| slater::run(read(it)?)),
+    ("counterexample", one_of::<counterexample::Args>, |it| counterexample::run(read(it)?)),
+    ("lean", lean::Args::augment_args, |it| lean::run(read(it)?)),
+    ("completions", Completions::augment_args, |it| completions(read(it)?)),
+    ("worker", Worker::augment_args, |_| match worker::serve()? {}),
+];
+
+/// Print a completion script for a shell
+#[derive(Args)]
+#[command(after_help = "Example:\n  source <(klarner completions bash)")]
+struct Completions {
+    /// The shell to write for
+    shell: clap_complete::Shell,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    Probe(probe::Args),
-    Problems(problems::Args),
-    Solve(solve::Args),
-    Count(count::Args),
-    List(list::Args),
-    #[command(about = optimise::ABOUT_MAXIMIZE, long_about = optimise::long_about(optimise::ABOUT_MAXIMIZE))]
-    #[command(after_help = "Examples:\n  klarner maximize latin3d 8\n  klarner maximize queens 7 --goal peaceable\n  \
-                            klarner maximize latin3d 21 --timeout 30 -o best.txt")]
-    Maximize(optimise::Args),
-    #[command(about = optimise::ABOUT_MINIMIZE, long_about = optimise::long_about(optimise::ABOUT_MINIMIZE))]
-    #[command(after_help = "Examples:\n  klarner minimize queens 8 --goal dominating\n  klarner minimize costs.dlx")]
-    Minimize(optimise::Args),
-    Approximate(approximate::Args),
-    Sample(sample::Args),
-    Growth(growth::Args),
-    Encode(encode::Args),
-    Decode(decode::Args),
-    #[command(subcommand)]
-    Verify(verify::Args),
-    Sweep(sweep::Args),
-    Merge(merge::Args),
-    Estimate(estimate::Args),
-    Compare(compare::Args),
-    Report(report::Args),
-    Draw(draw::Args),
-    Exile(exile::Args),
-    #[command(subcommand)]
-    Slater(slater::Args),
-    #[command(subcommand)]
-    Counterexample(counterexample::Args),
-    Lean(lean::Args),
-    /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  source <(klarner completions bash)")]
-    Completions {
-        /// The shell to write for
-        shell: clap_complete::Shell,
-    },
-    /// Do one run for another klarner process
-    #[command(hide = true, after_help = "Example:\n  klarner solve queens 8 --timeout 10   # starts a worker")]
-    Worker,
+/// Do one run for another klarner process
+#[derive(Args)]
+#[command(hide = true, after_help = "Example:\n  klarner solve queens 8 --timeout 10   # starts a worker")]
+struct Worker;
+
+fn one_of<Inner: Subcommand>(command: Command) -> Command {
+    Inner::augment_subcommands(command).subcommand_required(true).arg_required_else_help(true)
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<Exit> {
+fn read<Arguments: FromArgMatches>(matches: &ArgMatches) -> Result<Arguments> {
+    Arguments::from_arg_matches(matches).map_err(|error| hints::one_line(&error))
+}
+
+fn definition(commands: &[Entry]) -> Command {
+    // It comes after a command's own options.
+    let quiet = Arg::new("quiet").short('q').long("quiet").global(true).action(ArgAction::SetTrue).display_order(100);
+    let program = Command::new("klarner")
+        .about("A research harness for non-attacking queens")
+        .version(env!("KLARNER_BUILD"))
+        .max_term_width(110)
+        .after_help("Examples:\n  klarner solve queens 8\n  klarner count --help")
+        .arg(quiet.help("Show no progress"))
+        .subcommands(commands.iter().map(|(name, define, _)| define(Command::new(*name))))
+        .subcommand_required(true)
+        .arg_required_else_help(true);
+    help::laid_out(hints::with_common_spellings(program))
+}
+
+fn completions(Completions { shell }: Completions) -> Result<Exit> {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut definition(), "klarner", &mut script);
+    clap_complete::generate(shell, &mut definition(&COMMANDS), "klarner", &mut script);
     print(|out| Ok(out.write_all(&script)?)).map(|()| Exit::SUCCESS)
 }
 
-fn run(command: Command) -> Result<Exit> {
+fn parse(arguments: &[OsString]) -> std::result::Result<ArgMatches, clap::Error> {
+    // Defining every command would be a fifth of a short run, so one that is named first is defined alone.
+    let commands = match COMMANDS.iter().find(|(name, ..)| arguments.first().is_some_and(|word| word == name)) {
+        Some(named) => slice::from_ref(named),
+        None if arguments == ["--version"] => &[],
+        None => &COMMANDS,
+    };
+    definition(commands).try_get_matches_from([&"klarner".into()].into_iter().chain(arguments))
+}
+
+fn run(matches: &ArgMatches) -> Result<Exit> {
+    let _hush = matches.get_flag("quiet").then(progress::hush);
+    outputs::check(matches)?;
     // A file-size limit should fail a write, as a full disk does, instead of killing us in mid-row.
-    signal_hook::flag::register(
-        signal_hook::consts::SIGXFSZ,
-        std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
-    )?;
-    match command {
-        Command::Probe(args) => probe::run(args),
-        Command::Problems(args) => problems::run(args),
-        Command::Solve(args) => solve::run(args),
-        Command::Count(args) => count::run(args),
-        Command::List(args) => list::run(args),
-        Command::Maximize(args) => optimise::run(args, Mode::Maximize),
-        Command::Minimize(args) => optimise::run(args, Mode::Minimize),
-        Command::Approximate(args) => approximate::run(args),
-        Command::Sample(args) => sample::run(args),
-        Command::Growth(args) => growth::run(args),
-        Command::Encode(args) => encode::run(args),
-        Command::Decode(args) => decode::run(args),
-        Command::Verify(args) => verify::run(args),
-        Command::Sweep(args) => sweep::run(args),
-        Command::Merge(args) => merge::run(args),
-        Command::Estimate(args) => estimate::run(args),
-        Command::Compare(args) => compare::run(args),
-        Command::Report(args) => report::run(args),
-        Command::Draw(args) => draw::run(args),
-        Command::Exile(args) => exile::run(args),
-        Command::Slater(args) => slater::run(args),
-        Command::Counterexample(args) => counterexample::run(args),
-        Command::Lean(args) => lean::run(args),
-        Command::Completions { shell } => completions(shell),
-        Command::Worker => match worker::serve()? {},
-    }
-}
-
-fn definition() -> clap::Command {
-    help::laid_out(hints::with_common_spellings(Cli::command()))
-}
-
-/// The command, and whether its outputs are safe to write.
-fn parse(arguments: &[OsString]) -> std::result::Result<(Cli, Result<()>), clap::Error> {
-    // Building the definition would be a fifth of a short run, and every run starts a worker.
-    if arguments == ["worker"] {
-        return Ok((Cli { command: Command::Worker, quiet: false }, Ok(())));
-    }
-    let matches = definition().try_get_matches_from([&"klarner".into()].into_iter().chain(arguments))?;
-    Ok((Cli::from_arg_matches(&matches)?, outputs::check(&matches)))
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)))?;
+    let (named, own) = matches.subcommand().expect("a command is required");
+    let (.., run) = COMMANDS.iter().find(|(name, ..)| *name == named).expect("it was defined from this table");
+    run(own)
 }
 
 /// Runs the `klarner` command on these arguments, and returns its exit code. The process should then end.
 pub fn main(arguments: &[OsString]) -> u8 {
     let result = match parse(arguments) {
-        Ok((Cli { command, quiet }, is_safe)) => {
-            let _hush = quiet.then(progress::hush);
-            is_safe.and_then(|()| run(command))
-        }
+        Ok(matches) => run(&matches),
         Err(help) if !help.use_stderr() || help.kind() == ClapError::DisplayHelpOnMissingArgumentOrSubcommand => {
             help.exit()
         }

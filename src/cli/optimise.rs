@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use clap::Command;
 use serde::Serialize;
 
 use super::console::{Exit, Notes, print_line, warn};
@@ -16,13 +17,23 @@ use crate::ledger::{Reason, Row};
 use crate::question::{Mode, Standing};
 use crate::search::Event;
 
-pub(super) const ABOUT_MAXIMIZE: &str = "Find the most queens that fit, and prove that no more do";
-pub(super) const ABOUT_MINIMIZE: &str = "Find the fewest queens that dominate, or the cheapest cover, and prove it";
 const ENDING: &str = "It tells of each better solution and bound, and keeps them if a limit or Ctrl-C stops it. The exit code is 0 \
                       if the best is proved optimal, 3 if a limit came first, and 20 if there is no solution.";
 
-pub(super) fn long_about(about: &str) -> String {
-    format!("{about}\n\n{ENDING}")
+fn define(command: Command, about: &'static str) -> Command {
+    <Args as clap::Args>::augment_args(command).about(about).long_about(format!("{about}\n\n{ENDING}"))
+}
+
+pub(super) fn define_maximize(command: Command) -> Command {
+    define(command, "Find the most queens that fit, and prove that no more do").after_help(
+        "Examples:\n  klarner maximize latin3d 8\n  klarner maximize queens 7 --goal peaceable\n  \
+         klarner maximize latin3d 21 --timeout 30 -o best.txt",
+    )
+}
+
+pub(super) fn define_minimize(command: Command) -> Command {
+    define(command, "Find the fewest queens that dominate, or the cheapest cover, and prove it")
+        .after_help("Examples:\n  klarner minimize queens 8 --goal dominating\n  klarner minimize costs.dlx")
 }
 
 #[derive(clap::Args)]

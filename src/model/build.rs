@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+
 use super::quota::with_quotas;
 use super::quotient::quotient;
 use super::{Bounds, Entry, Model};
@@ -85,26 +88,28 @@ fn of_lines(puzzle: &Puzzle, extras: Extras) -> (Model, Vec<Cell>) {
         lines.extend(extra.get(&cell).into_iter().flatten());
         lines
     };
-    let taken: foldhash::HashSet<Line> = placed.iter().flat_map(|&queen| lines_through(queen)).collect();
+    let taken: HashSet<Line> = placed.iter().flat_map(|&queen| lines_through(queen)).collect();
     let is_attacked = |cell: Cell| !taken.is_empty() && lines_through(cell).iter().any(|line| taken.contains(line));
     let is_shut = |cell: &Cell| [&puzzle.blocked, &breaking.empty].iter().any(|shut| shut.binary_search(cell).is_ok());
     let is_open = |cell: &Cell| !is_shut(cell) && !is_attacked(*cell);
 
     // Shut cells are walked too: a line that must hold a queen stays an item when it has no cell left.
     let mut cells = if placed.is_empty() { definition.cells(n) } else { puzzle.cells_left() };
-    let mut open_cells_on: BTreeMap<Line, u32> = BTreeMap::new();
+    let mut open_cells_on: HashMap<Line, u32> = HashMap::default();
     for cell in &cells {
         let open = u32::from(is_open(cell));
         lines_through(*cell).into_iter().for_each(|line| *open_cells_on.entry(line).or_default() += open);
     }
     cells.retain(is_open);
     let constrains = |(line, open): &(Line, u32)| (line.load != Load::AtMostOne || *open > 1) && !taken.contains(line);
-    let lines: Vec<Line> = open_cells_on.into_iter().filter(constrains).map(|(line, _)| line).collect();
+    let lines: Vec<Line> =
+        open_cells_on.into_iter().filter(constrains).map(|(line, _)| line).sorted_unstable().collect();
+    let item_of: HashMap<Line, u32> = lines.iter().copied().zip(0..).collect();
 
     let option = |&cell: &Cell| {
-        let mut items: Vec<_> = lines_through(cell).iter().filter_map(|line| lines.binary_search(line).ok()).collect();
+        let mut items: Vec<_> = lines_through(cell).iter().filter_map(|line| item_of.get(line).copied()).collect();
         items.sort_unstable();
-        items.into_iter().map(|item| Entry::plain(item as u32))
+        items.into_iter().map(Entry::plain)
     };
     let model = Model {
         items: lines.iter().map(|line| format!("{}{}", line.family, line.number).into()).collect(),

@@ -30,7 +30,7 @@ use crate::base::error::{Error, Result};
 use crate::base::number::counted;
 use crate::job;
 use crate::ledger::Row;
-use crate::question::{Limits, Method, Mode, Note, Question, Request, Switch};
+use crate::question::{Limits, Method, Mode, Note, Question, Request, Setting, Switch};
 
 /// One instance, and how those that ran it fared.
 pub(super) struct InstanceTimings {
@@ -100,14 +100,14 @@ impl Contest<'_> {
     }
 }
 
-/// The switches that were asked to be other than usual, and that the row's back end did not follow.
-fn idle_switches(row: &Row) -> impl Iterator<Item = Switch> {
-    let method = Method { certify: row.request.method.certify, ..Method::default() };
-    let usual = Switch::settings(&Request {
-        method,
-        limits: Limits { threads: Some(1), ..Limits::default() },
-        ..Request::default()
-    });
+/// What each switch is set to on one thread, if nothing is asked of it.
+fn usual_settings(certify: bool) -> [Setting; Switch::ALL.len()] {
+    let (method, limits) = (Method { certify, ..Method::default() }, Limits { threads: Some(1), ..Limits::default() });
+    Switch::settings(&Request { method, limits, ..Request::default() })
+}
+
+/// The switches that were asked to be other than `usual`, and that the row's back end did not follow.
+fn idle_switches(row: &Row, usual: [Setting; Switch::ALL.len()]) -> impl Iterator<Item = Switch> {
     let is_idle = move |&switch: &Switch| {
         let asked = row.asked[switch as usize];
         asked != usual[switch as usize]
@@ -136,8 +136,9 @@ fn largest_contest<'a>(mut entrants: BTreeMap<Options<'a>, Vec<&'a Row>>) -> BTr
 /// A sentence for each switch that was asked for and did nothing, whatever its values were.
 fn idle_notes(rows: &[&Row]) -> Vec<String> {
     let mut backends: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    let usual = [false, true].map(usual_settings);
     for row in rows {
-        for switch in idle_switches(row) {
+        for switch in idle_switches(row, usual[usize::from(row.request.method.certify)]) {
             backends.entry(switch.name()).or_default().insert(row.backend());
         }
     }
@@ -173,7 +174,7 @@ impl Comparison {
         }
         let shared = by_instance.values().filter(|rows| rows.len() == options.len()).collect_vec();
         let scored = shared.iter().flat_map(|rows| rows.values().flatten().copied()).collect_vec();
-        let setups: BTreeSet<&Setup> = attempts.iter().map(|run| run.setup).collect();
+        let setups: BTreeSet<&Setup> = attempts.iter().map(|run| run.setup).dedup().collect();
         let is_pooled = setups.len() > 1 && rules.mixed == Mixed::Pool;
         let (name, title) = contest.name_and_title();
         // A plot carries no notes, so the title must say it too.
@@ -255,7 +256,7 @@ pub(crate) fn all(ledgers: &Ledgers, rules: &Scoring, notes: &mut Vec<Note>) -> 
     let runs = rules.choose(runs.filter(|run| run.row.request.mode.answers()).collect())?;
     let repeats = ledgers.repeats;
     notes.extend((repeats > 0).then_some(Note::RepeatsTimedOnce { dropped: repeats }));
-    let setups = runs.iter().filter(|run| rules.is_attempt(run.row)).map(|run| run.setup).unique().count();
+    let setups = runs.iter().filter(|run| rules.is_attempt(run.row)).map(|run| run.setup).dedup().unique().count();
     let apart = setups > 1 && rules.mixed == Mixed::Apart;
     let on_no_machine = ledgers.runs.iter().find(|(setup, _)| setup.cpu.is_empty()).and_then(|(_, rows)| rows.first());
     let names_a_machine = ledgers.runs.keys().any(|setup| !setup.cpu.is_empty());

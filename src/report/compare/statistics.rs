@@ -27,12 +27,18 @@ pub(super) fn bootstrap(groups: &[Vec<f64>]) -> (f64, f64) {
     let mut dice = ChaCha8Rng::seed_from_u64(0);
     let (fixed, varied): (Vec<_>, Vec<_>) = groups.iter().partition(|group| group.iter().all_equal());
     let fixed: f64 = fixed.iter().map(|group| group[0]).sum();
-    let mut resampled = |group: &&Vec<f64>| {
-        let draws = (1..group.len()).map(|_| group[dice.random_range(0..group.len() as u32) as usize]);
-        draws.sum::<f64>() / (group.len() - 1) as f64
-    };
-    let means = (0..RESAMPLES).map(|_| (fixed + varied.iter().map(&mut resampled).sum::<f64>()) / groups.len() as f64);
-    let means = means.sorted_by(f64::total_cmp).collect_vec();
+    let (mut sums, mut draws) = ([fixed; RESAMPLES], [0_u32; RESAMPLES]);
+    for group in varied {
+        let weight = ((group.len() - 1) as f64).recip();
+        // One draw for all resamples at a time is far quicker than one resample after another.
+        for _ in 1..group.len() {
+            dice.fill(&mut draws);
+            for (sum, &draw) in sums.iter_mut().zip(&draws) {
+                *sum += weight * group[((u64::from(draw) * group.len() as u64) >> u32::BITS) as usize];
+            }
+        }
+    }
+    let means = sums.iter().map(|sum| sum / groups.len() as f64).sorted_by(f64::total_cmp).collect_vec();
     (quantile(&means, 0.025), quantile(&means, 0.975))
 }
 
