@@ -131,11 +131,22 @@ fn parse(arguments: &[OsString]) -> std::result::Result<ArgMatches, clap::Error>
     definition(commands).try_get_matches_from([&"klarner".into()].into_iter().chain(arguments))
 }
 
-fn run(matches: &ArgMatches) -> Result<Exit> {
-    let _hush = matches.get_flag("quiet").then(progress::hush);
-    outputs::check(matches)?;
+fn run(arguments: &[OsString]) -> Result<Exit> {
     // A file-size limit should fail a write, as a full disk does, instead of killing us in mid-row.
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)))?;
+    // Every run of a sweep starts a worker, which has nothing to parse.
+    if arguments == ["worker"] {
+        match worker::serve()? {}
+    }
+    let matches = match parse(arguments) {
+        Ok(matches) => matches,
+        Err(help) if !help.use_stderr() || help.kind() == ClapError::DisplayHelpOnMissingArgumentOrSubcommand => {
+            help.exit()
+        }
+        Err(error) => return Err(hints::one_line(&error)),
+    };
+    let _hush = matches.get_flag("quiet").then(progress::hush);
+    outputs::check(&matches)?;
     let (named, own) = matches.subcommand().expect("a command is required");
     let (.., run) = COMMANDS.iter().find(|(name, ..)| *name == named).expect("it was defined from this table");
     run(own)
@@ -143,13 +154,7 @@ fn run(matches: &ArgMatches) -> Result<Exit> {
 
 /// Runs the `klarner` command on these arguments, and returns its exit code. The process should then end.
 pub fn main(arguments: &[OsString]) -> u8 {
-    let result = match parse(arguments) {
-        Ok(matches) => run(&matches),
-        Err(help) if !help.use_stderr() || help.kind() == ClapError::DisplayHelpOnMissingArgumentOrSubcommand => {
-            help.exit()
-        }
-        Err(error) => Err(hints::one_line(&error)),
-    };
+    let result = run(arguments);
     let _hush = progress::hush();
     let exit = result.unwrap_or_else(|error| {
         if error.kind() == ErrorKind::ClosedPipe {

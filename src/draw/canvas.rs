@@ -1,6 +1,7 @@
 //! Turns a drawing into SVG, PNG, GIF or PDF, with a built-in font so that no system package is needed.
 
 use std::fmt::Display;
+use std::io::Write;
 use std::path::Path;
 use std::sync::Once;
 
@@ -101,12 +102,16 @@ pub(crate) fn svg_string<D: Drawing>(drawing: &D) -> Result<String> {
 /// Writes the drawing in the format that the file's extension names.
 pub(crate) fn save<D: Drawing>(drawing: &D, path: &Path) -> Result<()> {
     let format = Format::of(path)?;
-    write_file(path, |out| match format {
+    write_file(path, |out| write(drawing, format, out))
+}
+
+pub(crate) fn write<D: Drawing>(drawing: &D, format: Format, out: &mut dyn Write) -> Result<()> {
+    match format {
         Format::Svg => Ok(out.write_all(svg_string(drawing)?.as_bytes())?),
         Format::Png => Ok(render(drawing)?.write_png(out)?),
         Format::Gif => Ok(write_gif(&[render(drawing)?], 0, out)?),
         Format::Pdf => pdf::write(drawing.size(), D::OVERSAMPLING, |page| paint(drawing, page), out),
-    })
+    }
 }
 
 /// Writes a looping GIF. All frames must have one size.

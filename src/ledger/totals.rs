@@ -13,7 +13,6 @@ use super::tiling::Tiling;
 use super::{Row, total_cpu_s};
 use crate::base::error::Result;
 use crate::known;
-use crate::problem::Puzzle;
 use crate::question::{Grounds, InstanceId, Mode, Part, Question, Status, UserFile};
 
 /// All that some rows add up to.
@@ -173,7 +172,8 @@ pub(crate) fn by_question<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<(&
             question.name(),
             // The files of one name go by their n, as a problem's sizes do.
             question.puzzle().and_then(|_| question.mark()),
-            question.puzzle().map(Puzzle::conditions),
+            // Most have none, and empty strings are slow to compare.
+            question.puzzle().map(|puzzle| Some(puzzle.conditions()).filter(|it| !it.is_empty())),
             question.orbits,
             question.n(),
             question,

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Component, Path};
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::plot::{Chart, Plot};
 use super::render::{self, html, latex, markdown};
@@ -13,7 +14,7 @@ use super::table::Table;
 use super::{Block, Report};
 use crate::base::digest;
 use crate::base::error::{Error, InFile, Result};
-use crate::draw::canvas;
+use crate::draw::canvas::{self, Format};
 use crate::format::draft;
 use crate::format::output::{self, write_file};
 
@@ -44,37 +45,35 @@ pub(crate) struct Forms {
     pub titles: bool,
 }
 
-/// Writes one file to the path that it is given.
-type Writer<'a> = Box<dyn Fn(&Path) -> Result<()> + 'a>;
+/// Writes the content of one file.
+type Writer<'a> = Box<dyn Fn(&mut dyn Write) -> Result<()> + Sync + 'a>;
 
-fn text<'a>(content: impl Fn(&mut dyn Write) -> Result<()> + 'a) -> Writer<'a> {
-    Box::new(move |path| write_file(path, &content))
+fn writer<'a>(content: impl Fn(&mut dyn Write) -> Result<()> + Sync + 'a) -> Writer<'a> {
+    Box::new(content)
 }
 
 fn files(report: &Report, forms: Forms) -> BTreeMap<String, Writer<'_>> {
     let mut files = BTreeMap::from([
-        (PAGE.to_owned(), text(|out| html::write(report, out))),
-        ("report.md".to_owned(), text(|out| markdown::write(report, out))),
+        (PAGE.to_owned(), writer(|out| html::write(report, out))),
+        ("report.md".to_owned(), writer(|out| markdown::write(report, out))),
     ]);
-    files.extend(forms.pdf.then(|| ("report.tex".to_owned(), text(|out| latex::write_paper(report, out)))));
+    files.extend(forms.pdf.then(|| ("report.tex".to_owned(), writer(|out| latex::write_paper(report, out)))));
     for block in report.sections.iter().flat_map(|section| &section.blocks) {
         match block {
             Block::Table(table) | Block::Appendix(table) | Block::SpareTable(table) => {
-                files.insert(table_path(table, "csv"), text(|out| render::csv(table, out)));
-                files.insert(table_path(table, "tex"), text(|out| latex::write(table, out)));
+                files.insert(table_path(table, "csv"), writer(|out| render::csv(table, out)));
+                files.insert(table_path(table, "tex"), writer(|out| latex::write(table, out)));
             }
             Block::Plot(plot) | Block::SparePlot(plot) => {
-                for extension in ["svg"].into_iter().chain(forms.png.then_some("png")) {
-                    let chart = Chart { plot, has_title: forms.titles };
-                    files.insert(plot_path(plot, extension), Box::new(move |path| canvas::save(&chart, path)));
-                }
-                if forms.pdf {
-                    let chart = Chart { plot, has_title: false };
-                    files.insert(plot_path(plot, "pdf"), Box::new(move |path| canvas::save(&chart, path)));
+                let formats =
+                    [("svg", Format::Svg, true), ("png", Format::Png, forms.png), ("pdf", Format::Pdf, forms.pdf)];
+                for (extension, format, _) in formats.into_iter().filter(|&(.., is_wanted)| is_wanted) {
+                    let chart = Chart { plot, has_title: forms.titles && extension != "pdf" };
+                    files.insert(plot_path(plot, extension), writer(move |out| canvas::write(&chart, format, out)));
                 }
             }
             Block::BFile { name, terms } => {
-                files.insert(b_file_path(name), text(|out| Ok(out.write_all(terms.as_bytes())?)));
+                files.insert(b_file_path(name), writer(|out| Ok(out.write_all(terms.as_bytes())?)));
             }
             Block::Note(_) | Block::Alarm(_) => {}
         }
@@ -102,6 +101,14 @@ fn not_ours(path: &Path) -> Error {
     ))
 }
 
+/// A staged file need not outlast the process.
+fn write_unsynced(path: &Path, content: &Writer) -> Result<()> {
+    fs::create_dir_all(output::folder_of(path))?;
+    let mut out = BufWriter::new(fs::File::create(path)?);
+    content(&mut out)?;
+    Ok(out.flush()?)
+}
+
 /// Returns how many files were written. If one would replace a file of the user's, none is.
 pub(crate) fn write(report: &Report, folder: &Path, forms: Forms) -> Result<usize> {
     if folder.exists() && !folder.is_dir() {
@@ -115,8 +122,10 @@ pub(crate) fn write(report: &Report, folder: &Path, forms: Forms) -> Result<usiz
     };
     let mut entries = Vec::new();
     output::check(&folder.join(MANIFEST))?;
-    for (name, write) in &files {
-        write(&stage.path().join(name))?;
+    let staged: Vec<_> =
+        files.par_iter().map(|(name, content)| write_unsynced(&stage.path().join(name), content)).collect();
+    for (name, staged) in files.keys().zip(staged) {
+        staged.in_file(&stage.path().join(name))?;
         let (new, path) = (entry(stage.path(), name)?, folder.join(name));
         output::check(&path)?;
         let there = path.exists().then(|| entry(folder, name)).transpose()?;

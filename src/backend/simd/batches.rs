@@ -36,8 +36,8 @@ impl Column {
 #[inline(always)]
 pub(in crate::backend) fn read<V: Lanes, const WORDS: usize>(columns: &[Column; WORDS], at: usize) -> [V; WORDS] {
     let mut node = [V::splat(0); WORDS];
-    for (word, column) in node.iter_mut().zip(columns) {
-        *word = column.read(at);
+    for (word, words) in node.iter_mut().enumerate() {
+        *words = columns[word].read(at);
     }
     node
 }
@@ -46,8 +46,9 @@ pub(in crate::backend) fn read<V: Lanes, const WORDS: usize>(columns: &[Column; 
 #[inline(always)]
 pub(in crate::backend) fn append<V: Lanes>(columns: &mut [Column], at: usize, node: &[V], kept: u32) -> usize {
     let order = V::compression(kept);
-    for (column, &word) in columns.iter_mut().zip(node) {
-        column.write_compressed(at, word, order);
+    // With `zip`, the compiler does not always unroll this loop, and the search takes twice as long.
+    for (word, &words) in node.iter().enumerate() {
+        columns[word].write_compressed(at, words, order);
     }
     kept.count_ones() as usize
 }

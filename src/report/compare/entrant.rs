@@ -1,7 +1,6 @@
 //! Who takes part: a back end with one setting of its options. Seeds and repetitions are samples of it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::{Mixed, Run};
@@ -14,9 +13,9 @@ use crate::report::table::cell;
 /// Sorts runs into entrants. A switch counts only if it did something in one of that back end's runs, so that the
 /// same search is never ranked against itself.
 pub(super) struct Sorter<'a> {
-    effects: BTreeMap<&'a str, [Effect; Switch::ALL.len()]>,
+    effects: HashMap<&'a str, [Effect; Switch::ALL.len()]>,
     /// The back ends that have a run whose seed chose its order.
-    shuffling: BTreeSet<&'a str>,
+    shuffling: HashSet<&'a str>,
     mixed: Mixed,
 }
 
@@ -35,7 +34,7 @@ pub(super) struct Options<'a> {
 
 impl<'a> Sorter<'a> {
     pub(super) fn new(runs: impl Iterator<Item = Run<'a>>, mixed: Mixed) -> Self {
-        let (mut effects, mut shuffling) = (BTreeMap::new(), BTreeSet::new());
+        let (mut effects, mut shuffling) = (HashMap::default(), HashSet::default());
         for Run { row, .. } in runs {
             shuffling.extend(row.shuffle.then_some(row.backend()));
             let strongest = effects.entry(row.backend()).or_insert([Effect::None; Switch::ALL.len()]);

@@ -11,10 +11,9 @@ mod sums;
 mod tables;
 mod timing;
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 pub(super) use self::entrant::Entrant;
@@ -118,7 +117,10 @@ fn idle_switches(row: &Row, usual: [Setting; Switch::ALL.len()]) -> impl Iterato
 
 /// The entrants to score. If no instance has a run of all, these are the ones that have the most runs in common.
 fn largest_contest<'a>(mut entrants: BTreeMap<Options<'a>, Vec<&'a Row>>) -> BTreeMap<Options<'a>, Vec<&'a Row>> {
-    let mut ran: BTreeMap<&Question, BTreeSet<usize>> = BTreeMap::new();
+    if entrants.len() == 1 {
+        return entrants;
+    }
+    let mut ran: HashMap<&Question, BTreeSet<usize>> = HashMap::default();
     for (entrant, rows) in entrants.values().enumerate() {
         rows.iter().for_each(|row| _ = ran.entry(row.question()).or_default().insert(entrant));
     }
@@ -156,8 +158,9 @@ impl Comparison {
         let is_scored = |run: &Run| rules.is_attempt(run.row) && !unread.contains(run.row.backend());
         let attempts = runs.iter().copied().filter(is_scored).collect_vec();
         let sorter = Sorter::new(attempts.iter().copied(), rules.mixed);
-        let mut by_options: BTreeMap<Options, Vec<&Row>> = BTreeMap::new();
+        let mut by_options: HashMap<Options, Vec<&Row>> = HashMap::default();
         attempts.iter().for_each(|&run| by_options.entry(sorter.options(run)).or_default().push(run.row));
+        let by_options = BTreeMap::from_iter(by_options);
         let all = by_options.keys().cloned().collect_vec();
         let (options, entered): (Vec<_>, Vec<_>) = largest_contest(by_options).into_iter().unzip();
         let left_out = entrant::name_all(&all).into_iter().zip(&all).filter(|(_, it)| !options.contains(it));
@@ -165,14 +168,15 @@ impl Comparison {
         if options.is_empty() {
             return Ok(None);
         }
-        let mut by_instance: BTreeMap<(Option<u32>, &Question), RowsByEntrant> = BTreeMap::new();
+        let mut by_instance: HashMap<&Question, RowsByEntrant> = HashMap::default();
         for (entrant, rows) in entered.into_iter().enumerate() {
             for row in rows {
-                let instance = by_instance.entry((row.question().n(), row.question())).or_default();
-                instance.entry(entrant).or_default().push(row);
+                by_instance.entry(row.question()).or_default().entry(entrant).or_default().push(row);
             }
         }
-        let shared = by_instance.values().filter(|rows| rows.len() == options.len()).collect_vec();
+        let by_instance = by_instance.into_iter().sorted_by_cached_key(|&(question, _)| (question.n(), question));
+        let by_instance = by_instance.map(|(_, rows)| rows).collect_vec();
+        let shared = by_instance.iter().filter(|rows| rows.len() == options.len()).collect_vec();
         let scored = shared.iter().flat_map(|rows| rows.values().flatten().copied()).collect_vec();
         let setups: BTreeSet<&Setup> = attempts.iter().map(|run| run.setup).dedup().collect();
         let is_pooled = setups.len() > 1 && rules.mixed == Mixed::Pool;
@@ -187,7 +191,7 @@ impl Comparison {
             timings: rows.iter().map(|(&entrant, rows)| (entrant, Timing::of(rows, rules.clock))).collect(),
             is_shared: rows.len() == options.len(),
         };
-        let instances = by_instance.values().map(instance).collect_vec();
+        let instances = by_instance.iter().map(instance).collect_vec();
         let (scores, virtual_best) = score::rank(&instances, options.len(), limit_s, rules.clock.floor());
         let (family, mode, entrants) = (contest.family.clone(), contest.mode, entrant::name_all(&options));
         notes.extend(
@@ -250,9 +254,10 @@ fn across_problems<'a>(problems: &[&Vec<Run<'a>>], rules: &Scoring) -> Option<Ve
 /// One comparison for each problem and mode, and one across the problems.
 pub(crate) fn all(ledgers: &Ledgers, rules: &Scoring, notes: &mut Vec<Note>) -> Result<Vec<Comparison>> {
     let rows = ledgers.runs.iter().map(|(setup, rows)| (setup, sums::of(rows))).collect_vec();
-    let runs = rows
-        .iter()
-        .flat_map(|(setup, rows)| rows.iter().map(move |row| Run { row, setup, is_sum: matches!(row, Cow::Owned(_)) }));
+    let runs = rows.iter().flat_map(|(setup, (kept, sums))| {
+        let rows = kept.iter().map(|&row| (row, false)).chain(sums.iter().map(|row| (row, true)));
+        rows.map(|(row, is_sum)| Run { row, setup, is_sum })
+    });
     let runs = rules.choose(runs.filter(|run| run.row.request.mode.answers()).collect())?;
     let repeats = ledgers.repeats;
     notes.extend((repeats > 0).then_some(Note::RepeatsTimedOnce { dropped: repeats }));

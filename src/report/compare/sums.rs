@@ -1,7 +1,5 @@
 //! Turns each finished split search into one run, whose times are the sums of its parts'.
 
-use std::borrow::Cow;
-
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
@@ -35,30 +33,29 @@ fn run(row: &Row) -> (SearchKey, String) {
     (SearchKey::as_in_force(row), row.program_version().into())
 }
 
-/// The rows, with a sum in place of the parts of each search that is finished and was not also answered whole.
-/// A sum is `Owned`.
-pub(super) fn of(rows: &[Row]) -> Vec<Cow<'_, Row>> {
+/// The rows that stay as they are, and a sum for the parts of each search that is finished and was not also answered whole.
+pub(super) fn of(rows: &[Row]) -> (Vec<&Row>, Vec<Row>) {
     let (parts, mut whole): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.part().is_some());
     if parts.is_empty() {
-        return rows.iter().map(Cow::Borrowed).collect();
+        return (whole, Vec::new());
     }
     let mut answered: HashSet<_> = whole.iter().filter(|row| row.is_answer()).map(|row| run(row)).collect();
     let mut searches: HashMap<_, (usize, Vec<&Row>)> = HashMap::default();
     for (place, &row) in parts.iter().enumerate() {
         searches.entry((run(row), &row.request.share.split_id)).or_insert((place, Vec::new())).1.push(row);
     }
-    let (mut runs, mut summed) = (Vec::new(), HashSet::default());
+    let (mut sums, mut loose, mut summed) = (Vec::new(), Vec::new(), HashSet::default());
     // In the order of the rows, so that the same ones give the same bytes.
     for ((run, _), (_, parts)) in searches.into_iter().sorted_by_key(|(_, (first, _))| *first) {
         match sum(&parts).filter(|_| answered.insert(run.clone())) {
             Some(total) => {
-                runs.push(Cow::Owned(total));
+                sums.push(total);
                 summed.insert(run);
             }
-            None => runs.extend(parts.into_iter().map(Cow::Borrowed)),
+            None => loose.extend(parts),
         }
     }
     // As with any run that was made twice, its answer counts and not its timeout.
     whole.retain(|row| !summed.contains(&run(row)));
-    whole.into_iter().map(Cow::Borrowed).chain(runs).collect()
+    ([whole, loose].concat(), sums)
 }
