@@ -74,7 +74,12 @@ impl Guard {
             let now = Instant::now();
             self.was_suspended.fetch_or(now - std::mem::replace(&mut last_tick, now) > FROZEN, Ordering::Relaxed);
             if ending.is_none() && method.solver.is_some() && now >= next_scan {
-                self.peak = self.peak.max(tree::bytes_held_by(std::process::id()));
+                let mut held = tree::bytes_held_by(std::process::id());
+                // If processes end during a scan, the pages that they shared are counted again for the others.
+                if limits.memory.is_some_and(|limit| held > limit) {
+                    held = tree::bytes_held_by(std::process::id());
+                }
+                self.peak = self.peak.max(held);
                 next_scan = now + (now.elapsed() * SCAN_SHARE).min(20 * TICK);
             }
             if ending.is_some() || limits.memory.is_some() {

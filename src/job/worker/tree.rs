@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::os;
@@ -36,9 +37,18 @@ fn proportional_bytes(pid: Pid) -> Option<u64> {
     Some(kib * 1024)
 }
 
+/// The memory of those that were `listed` in the family of `root`.
+fn bytes_of(listed: &[(Pid, u64)], root: u32) -> u64 {
+    let (shares, unread): (Vec<u64>, Vec<Pid>) =
+        listed.iter().map(|&(pid, _)| proportional_bytes(pid).ok_or(pid)).partition_result();
+    // Most of those have just ended, so what they held when they were listed must not count.
+    let now = if unread.is_empty() { Vec::new() } else { family(root) };
+    now.iter().filter(|(pid, _)| unread.contains(pid)).map(|&(_, resident)| resident).chain(shares).sum()
+}
+
 /// The memory that `root` and its descendants hold now.
 pub(super) fn bytes_held_by(root: u32) -> u64 {
-    family(root).iter().map(|&(pid, resident)| proportional_bytes(pid).unwrap_or(resident)).sum()
+    bytes_of(&family(root), root)
 }
 
 /// Kills and collects every descendant, so that its CPU time becomes ours.
@@ -48,4 +58,13 @@ pub(super) fn end_descendants() {
         family(std::process::id()).iter().skip(1).for_each(|(pid, _)| os::kill(pid.as_u32()));
         std::thread::sleep(Duration::from_millis(1));
     }
+}
+
+#[test]
+fn a_process_that_ends_during_a_scan_holds_nothing() {
+    let mut child = std::process::Command::new("sleep").arg("60").spawn().unwrap();
+    let listed = [(Pid::from_u32(child.id()), 1 << 30)];
+    assert!((1..1 << 30).contains(&bytes_of(&listed, child.id())));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(bytes_of(&listed, child.id()), 0);
 }
