@@ -80,6 +80,17 @@ pub(super) enum Sink<'a> {
     Multiply(&'a Table, &'a mut u128),
 }
 
+impl Sink<'_> {
+    /// Where the table starts, and the cache lines in a row.
+    fn layout(&self) -> (*const CacheLine, usize) {
+        let table = match self {
+            Self::Add(table) => &**table,
+            Self::Multiply(table, _) => table,
+        };
+        (table.lines.as_ptr(), table.width)
+    }
+}
+
 pub(super) struct Joiner {
     slots: Box<Slots>,
     hits: Hits,
@@ -143,11 +154,8 @@ impl Join<'_, '_> {
 
     #[inline(always)]
     fn take_hits<V: Vector>(&mut self, slice: &Slice, pairs: &[u32], len: usize) {
-        let table = match &self.sink {
-            Sink::Add(table) => &**table,
-            Sink::Multiply(table, _) => table,
-        };
-        let (start, width) = (table.lines.as_ptr().cast::<u32>(), WORDS * table.width);
+        let (start, width) = self.sink.layout();
+        let (start, width) = (start.cast::<u32>(), WORDS * width);
         let (rows, column) = (slice.groups.first_chunk::<PLACES>().expect("a group for each"), self.batch.group_of());
         let entry = move |place: usize, pair: u32| {
             let entry = usize::from(rows[place]) * width + column(pair);
@@ -181,9 +189,14 @@ impl Join<'_, '_> {
     fn walk<V: Vector>(&mut self, slice: &Slice, pairs: &[u32], bounds: &[usize], first: usize) {
         // Each of the eight sums gains less than 2^54 from a block, and there are fewer than 2^10 blocks.
         let (mut square, mut sums) = (Square::default(), V::splat(0));
+        let (table, width) = self.sink.layout();
         for block in 0..(bounds.len() - 1).div_ceil(WORDS) {
             let mut groups = bounds[block * WORDS..].array_windows();
             for row in 0..WORDS {
+                // The table is seldom in the cache, so each row of counts fetches the lines of two lanes.
+                for &group in &slice.groups[2 * row..][..2] {
+                    V::prefetch(table.wrapping_add(usize::from(group) * width + block));
+                }
                 let [start, end] = groups.next().copied().unwrap_or_default();
                 let start = end.min(start + first);
                 square.set(row, count::<V>(self.slots, &pairs[start..], ROUND.min(end - start)));

@@ -151,7 +151,7 @@ impl Backend for Halves {
         } else {
             let board = &stats.set_up(|| board(request))?;
             let (split, batch_limit) = (&stats.set_up(|| Split::of(board)), tile::batch_limit(board));
-            let job = Job { board, split, cpu, batch_limit, sparse_from: sliced::SPARSE_FROM };
+            let job = Job { board, split, cpu, batch_limit, sparse_from: sliced::sparse_from(cpu) };
             count(&job, part, threads(tile::memory(board), request))
         };
         stats.nodes = Some(tally.nodes);

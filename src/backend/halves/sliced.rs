@@ -8,7 +8,8 @@ use std::ops::Range;
 use super::board::Quarter;
 use super::list::Batch;
 use super::walked::FILTERED_LINES;
-use crate::backend::simd::vector::{CacheLine, WORDS};
+use crate::backend::simd::Cpu;
+use crate::backend::simd::vector::{CacheLine, Kernel, Vector, WORDS};
 use crate::base::watch;
 
 const LANE: usize = 16;
@@ -16,8 +17,6 @@ pub(super) const LANES: usize = 2 * WORDS;
 pub(super) const PLACES: usize = LANES * LANE;
 /// Each level of the tree costs a join one copy of the other list.
 pub(super) const MAX_DEPTH: usize = 8;
-/// A join is sparse if two random placements would clash on so many lines.
-pub(super) const SPARSE_FROM: f64 = 5.6;
 /// About so many are examined to choose a line.
 const SAMPLE: usize = 256;
 
@@ -108,6 +107,20 @@ fn loads(quarter: &Quarter, pieces: usize) -> Vec<f64> {
     let lines = u64::BITS - cells().fold(0, |all, (_, lines)| all | lines).leading_zeros();
     let on_line = |line: u32| cells().filter(|(_, lines)| lines >> line & 1 == 1).count();
     (0..lines).map(|line| (on_line(line) * pieces) as f64 / cells().count() as f64).collect()
+}
+
+/// A join is sparse if two random placements would clash on so many lines. Where ones are slow to count, so is a dense
+/// join, and it gives way sooner.
+pub(super) fn sparse_from(cpu: Cpu) -> f64 {
+    struct Clashes;
+    impl Kernel for Clashes {
+        type Output = f64;
+
+        fn run<V: Vector>(self) -> f64 {
+            if V::COUNTS_ONES { 5.6 } else { 5.2 }
+        }
+    }
+    cpu.run_on_vectors(Clashes)
 }
 
 /// Builds the trees of one colour's quarter on side 0, for joins with its quarter on side 1.

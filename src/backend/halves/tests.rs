@@ -13,7 +13,7 @@ fn board_of(name: &str, n: u32, uses_symmetry: bool) -> Board {
 
 fn tally(board: &Board, cpu: Cpu, batch_limit: usize, part: Part) -> Tally {
     count(
-        &Job { board, split: &Split::of(board), cpu, batch_limit, sparse_from: sliced::SPARSE_FROM },
+        &Job { board, split: &Split::of(board), cpu, batch_limit, sparse_from: sliced::sparse_from(cpu) },
         part,
         usize::MAX,
     )
